@@ -1,0 +1,25 @@
+"""Plain data. Metres, seconds, NaN for a missing sample, zero-based rows with the stop excluded."""
+
+from movelab.core.arrays import Floats, Ints, Mask, runs
+from movelab.core.errors import Cancelled, ExportError, MovelabError, ProjectError, ReadError
+from movelab.core.progress import Progress, part_of, silent
+from movelab.core.recording import Event, Recording
+from movelab.core.segment import Segment
+
+__all__ = [
+    "Cancelled",
+    "Event",
+    "ExportError",
+    "Floats",
+    "Ints",
+    "Mask",
+    "MovelabError",
+    "Progress",
+    "ProjectError",
+    "ReadError",
+    "Recording",
+    "Segment",
+    "part_of",
+    "runs",
+    "silent",
+]

@@ -1,0 +1,82 @@
+"""One take of motion capture."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from movelab.core.arrays import Floats
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """A named instant, in seconds from row 0."""
+
+    name: str
+    time: float
+
+
+@dataclass(eq=False, repr=False)
+class Recording:
+    """Points moving in 3D. Recordings compare and hash by identity.
+
+    Attributes:
+        positions: (frames, points, 3) in metres on the file's own axes, NaN where missing.
+        point_names: One distinct name a point, as the file spells it.
+        rate: Rows a second.
+        subject: The person, if known.
+        orientations: By point name, (frames, 4) unit quaternions as w, x, y, z.
+        first_frame: The source's own number for row 0.
+        frame_step: Source frames a row; above 1 where the export skipped frames.
+        vertical_axis: 0, 1 or 2 where the file states one. Its sign is never trusted.
+        links: Pairs of point names that the file's own skeleton joins.
+        unmeasured: Points that the file holds although no sensor measured them.
+        warnings: Sentences about the file that its user should read.
+    """
+
+    positions: Floats
+    point_names: Sequence[str]
+    rate: float
+    name: str = ""
+    subject: str | None = None
+    events: Sequence[Event] = ()
+    orientations: Mapping[str, Floats] = field(default_factory=dict)
+    first_frame: int = 0
+    frame_step: int = 1
+    vertical_axis: int | None = None
+    links: Sequence[tuple[str, str]] = ()
+    unmeasured: frozenset[str] = frozenset()
+    warnings: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        self.positions = np.asarray(self.positions)
+        if self.positions.dtype.kind != "f":
+            self.positions = self.positions.astype(float)
+        self.point_names = [str(name) for name in self.point_names]
+        self.rate = float(self.rate)
+        shape, points = self.positions.shape, len(self.point_names)
+        if shape[1:] != (points, 3) or 0 in shape:
+            raise ValueError(f"expected positions of shape (frames, {points}, 3), got {shape}")
+        if len(set(self.point_names)) != points:
+            raise ValueError(f"expected distinct point names, got {self.point_names}")
+        if not 0 < self.rate < math.inf:
+            raise ValueError(f"expected a positive rate in Hz, got {self.rate}")
+        for name, quaternions in self.orientations.items():
+            if name not in self.point_names or np.shape(quaternions) != (self.frames, 4):
+                raise ValueError(
+                    f"expected orientations of shape ({self.frames}, 4) for known points, "
+                    f"got {np.shape(quaternions)} for {name!r}"
+                )
+
+    def __repr__(self) -> str:
+        points = len(self.point_names)
+        return f"<Recording {self.name!r}: {points} points, {self.frames} rows, {self.rate:g} Hz>"
+
+    @property
+    def frames(self) -> int:
+        return len(self.positions)
+
+    @property
+    def duration(self) -> float:
+        return self.frames / self.rate
