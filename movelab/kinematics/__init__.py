@@ -1,0 +1,29 @@
+"""From points to a body: roles, gap filling, smoothing, the trunk's frame and features."""
+
+from movelab.kinematics.body import Body, corrected_body, find_body
+from movelab.kinematics.features import joint_angles, paper_channels
+from movelab.kinematics.gaps import Filled, fill_gaps
+from movelab.kinematics.motion import driving_points, speed, trajectory
+from movelab.kinematics.names import marker_set
+from movelab.kinematics.posture import Pose, pose
+from movelab.kinematics.roles import ROLES
+from movelab.kinematics.smoothing import derivative, smoothed
+
+__all__ = [
+    "ROLES",
+    "Body",
+    "Filled",
+    "Pose",
+    "corrected_body",
+    "derivative",
+    "driving_points",
+    "fill_gaps",
+    "find_body",
+    "joint_angles",
+    "marker_set",
+    "paper_channels",
+    "pose",
+    "smoothed",
+    "speed",
+    "trajectory",
+]

@@ -1,0 +1,54 @@
+"""How a hand is turned, as the same two directions whatever measured it."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from movelab.core import Floats, Recording
+from movelab.kinematics.landmarks import Landmarks
+from movelab.kinematics.roles import Points
+from movelab.kinematics.smoothing import smoothed
+from movelab.kinematics.vectors import across, mean_of_known, rotation_matrices, unit
+
+
+def hand_axes(
+    recording: Recording, marks: Landmarks, at: Mapping[Points, Floats], side: str
+) -> Floats | None:
+    """(frames, k, 3) in the lab: towards the fingers and, if known, towards the thumb."""
+    hand = marks.hands[side]
+    points = marks.roles[f"{side}_hand"] + marks.roles.get(f"{side}_wrist", ())
+    turned = next((name for name in points if name in recording.orientations), None)
+    if turned is not None:
+        along, thumbward = _from_orientation(recording, marks, at, side, turned)
+    elif hand.along is None:
+        return None
+    else:
+        along = at[hand.along[1]] - at[hand.along[0]]
+        if hand.thumbward is None:
+            return unit(along)[:, None]
+        thumbward = at[hand.thumbward[1]] - at[hand.thumbward[0]]
+    along = unit(along)
+    return np.stack([along, unit(across(thumbward, along))], axis=1)
+
+
+def _from_orientation(
+    recording: Recording, marks: Landmarks, at: Mapping[Points, Floats], side: str, name: str
+) -> tuple[Floats, Floats]:
+    """Picks the two of a segment's own axes that point towards the fingers and the thumb.
+
+    Skeletons give a hand the axes of its forearm, so the forearm shows which one runs along it.
+    In their rest pose the thumb points forward: Xsens' x, with the arms along y or z, and BVH's
+    z, with the arms along x.
+    """
+    axes = rotation_matrices(recording.orientations[name])
+    along, sign = 1, -1.0 if side == "right" else 1.0
+    if elbow := marks.roles.get(f"{side}_elbow"):
+        forearm = recording.orientations.get(elbow[0])
+        end = marks.roles.get(f"{side}_wrist") or marks.roles[f"{side}_hand"]
+        frame = axes if forearm is None else rotation_matrices(forearm)
+        local = mean_of_known(np.einsum("fij,fi->fj", frame, at[end] - at[elbow]))
+        if np.isfinite(local).all():
+            along = int(np.abs(local).argmax())
+            sign = float(np.copysign(1, local[along]))
+    directions = smoothed(axes[:, :, [along, 2 if along == 0 else 0]], recording.rate)
+    return sign * directions[:, :, 0], directions[:, :, 1]

@@ -1,0 +1,67 @@
+"""Arithmetic on arrays of 3D vectors, which lie along the last axis. NaN passes through."""
+
+import numpy as np
+
+from movelab.core import Floats
+
+_NEXT, _PREVIOUS = np.array([1, 2, 0]), np.array([2, 0, 1])
+# Far below any marker's noise, and enough to keep a zero vector from becoming NaN.
+_TINY = 1e-12
+
+
+def dot(a: Floats, b: Floats) -> Floats:
+    product: Floats = np.einsum("...i,...i->...", a, b)
+    return product
+
+
+def length(vectors: Floats) -> Floats:
+    return np.sqrt(dot(vectors, vectors))
+
+
+def unit(vectors: Floats) -> Floats:
+    return vectors / (length(vectors)[..., None] + _TINY)
+
+
+def cross(a: Floats, b: Floats) -> Floats:
+    """As `np.cross`, whose set-up takes longer than the work on a short recording."""
+    return a.take(_NEXT, -1) * b.take(_PREVIOUS, -1) - a.take(_PREVIOUS, -1) * b.take(_NEXT, -1)
+
+
+def across(vectors: Floats, direction: Floats) -> Floats:
+    """The part of each vector at right angles to a unit direction."""
+    return vectors - dot(vectors, direction)[..., None] * direction
+
+
+def angle(a: Floats, b: Floats) -> Floats:
+    """The angle between two vectors, 0 to pi."""
+    return np.arccos(np.clip(dot(a, b) / (np.sqrt(dot(a, a) * dot(b, b)) + _TINY), -1, 1))
+
+
+def frame_from(x: Floats, z: Floats) -> Floats:
+    """(..., 3, 3) right-handed frames whose columns are x, y, z; `z` is kept and `x` squared."""
+    z = unit(z)
+    x = unit(across(x, z))
+    x, z = np.broadcast_arrays(x, z)
+    return np.stack([x, cross(z, x), z], axis=-1)
+
+
+def rotation_matrices(quaternions: Floats) -> Floats:
+    """(frames, 3, 3) from (frames, 4) as w, x, y, z. A quaternion's sign makes no difference."""
+    w, x, y, z = unit(np.asarray(quaternions)).T
+    rows = [
+        [0.5 - y * y - z * z, x * y - w * z, x * z + w * y],
+        [x * y + w * z, 0.5 - x * x - z * z, y * z - w * x],
+        [x * z - w * y, y * z + w * x, 0.5 - x * x - y * y],
+    ]
+    return 2 * np.array(rows).transpose(2, 0, 1)
+
+
+def mean_of_known(values: Floats, axis: int = 0) -> Floats:
+    """As `np.nanmean`, but quick on small arrays, and silently NaN where nothing is known."""
+    known = np.isfinite(values)
+    if known.all():
+        total: Floats = values.sum(axis) / max(values.shape[axis], 1)
+        return total
+    count = known.sum(axis)
+    mean: Floats = np.where(known, values, 0).sum(axis) / np.where(count, count, np.nan)
+    return mean
