@@ -1,0 +1,73 @@
+"""How wrong the unchecked suggestions can be, judged from a random sample checked blind."""
+
+import math
+from bisect import bisect_left
+from decimal import ROUND_CEILING, Context
+
+import numpy as np
+
+
+def draw_sample(population: int, size: int, seed: int) -> list[int]:
+    """`size` distinct indices below `population`, in random order; all of them if it is smaller."""
+    rng = np.random.default_rng(seed)
+    return [int(index) for index in rng.choice(population, min(size, population), replace=False)]
+
+
+def error_bound(population: int, size: int, errors: int, confidence: float = 0.95) -> float:
+    """Exact one-sided upper bound on the error rate of the suggestions that were not sampled.
+
+    It holds if the suggestions and the size were fixed before the sample was seen. It is 0 when
+    the sample left nothing out.
+    """
+    return _most_wrong(population, size, errors, confidence) / max(population - size, 1)
+
+
+def audit_sentence(population: int, size: int, errors: int, confidence: float = 0.95) -> str:
+    """The audit and its bound in words, for a methods section."""
+    most, rest = _most_wrong(population, size, errors, confidence), population - size
+    found = {0: "no suggestion was wrong", 1: "1 suggestion was wrong"}.get(
+        errors, f"{errors:,} suggestions were wrong"
+    )
+    checked = "labelled manually without seeing the suggestion"
+    if size == 0:
+        return "No automatically suggested label was checked, so their error rate is unknown."
+    if rest == 0:
+        return f"Every segment with a suggested label (n = {size:,}) was {checked}; {found}."
+    # Rounded up, since a bound rounded down would claim too much.
+    percent = Context(prec=2, rounding=ROUND_CEILING).divide(100 * most, rest)
+    return (
+        f"Of {population:,} segments with automatically suggested labels, a simple random sample "
+        f"of {size:,} was {checked}; {found}. With {100 * confidence:g}% confidence, the error "
+        f"rate of the remaining {rest:,} is at most {percent:f}% ({most:,} of {rest:,}; exact "
+        "one-sided hypergeometric bound)."
+    )
+
+
+def _most_wrong(population: int, size: int, errors: int, confidence: float) -> int:
+    """The most errors outside the sample at which so clean a sample is still not too unlikely."""
+    if not 0 <= errors <= size <= population:
+        raise ValueError(
+            f"expected 0 <= errors <= size <= population, got {errors}, {size} and {population}"
+        )
+    if not 0 < confidence < 1:
+        raise ValueError(f"expected a confidence between 0 and 1, got {confidence}")
+
+    def ruled_out(outside: int) -> bool:
+        return _chance_of_at_most(errors, population, size, errors + outside) <= 1 - confidence
+
+    return bisect_left(range(1, population - size + 1), True, key=ruled_out)
+
+
+def _chance_of_at_most(errors: int, population: int, size: int, wrong: int) -> float:
+    """The hypergeometric distribution function, for `errors` no greater than `wrong`."""
+    right = population - wrong
+    last = _log_choose(wrong, errors) + _log_choose(right, size - errors)
+    # Each term follows from the one above it, down to the fewest errors that a sample can hold.
+    k = np.arange(errors, max(size - right, 0), -1, dtype=float)
+    steps = np.log(k * (right - size + k) / ((wrong - k + 1) * (size - k + 1)))
+    terms = last - _log_choose(population, size) + np.append(0, steps.cumsum())
+    return float(np.exp(terms).sum())
+
+
+def _log_choose(n: int, k: int) -> float:
+    return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
