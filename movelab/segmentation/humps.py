@@ -1,0 +1,65 @@
+"""A speed curve parted at its minima, and the joining of those parts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from movelab.core import Floats, Ints
+
+# Metres a row. Keeps ratios finite where nothing moves at all.
+TINY = 1e-12
+
+
+@dataclass(frozen=True)
+class Humps:
+    """Hump i lies between rows `edges[i]` and `edges[i + 1]`, and is fastest at row `tops[i]`."""
+
+    speed: Floats
+    edges: Ints
+    tops: Ints
+
+    @classmethod
+    def of(cls, speed: Floats) -> "Humps":
+        """One hump for each local maximum."""
+        rising = np.diff(speed, prepend=-1.0, append=-1.0) > 0
+        turns = np.flatnonzero(np.diff(rising))
+        return cls(speed, np.concatenate([[0], turns[1::2], [len(speed)]]), turns[::2])
+
+    @property
+    def peaks(self) -> Floats:
+        return self.speed[self.tops]
+
+    @property
+    def valleys(self) -> Ints:
+        return self.edges[1:-1]
+
+    def depths(self) -> Floats:
+        """For each valley, the logarithm of the lower peak beside it over its own speed."""
+        peaks = self.peaks
+        lower = np.minimum(peaks[:-1], peaks[1:])
+        depths: Floats = np.log((lower + TINY) / (self.speed[self.valleys] + TINY))
+        return depths
+
+    def widths(self) -> Ints:
+        """The rows that each hump spends above half its peak."""
+        upper = self.speed >= self.per_row(self.peaks / 2)
+        return np.add.reduceat(upper, self.edges[:-1], dtype=np.int32)
+
+    def per_row(self, values: Floats) -> Floats:
+        return np.repeat(values, np.diff(self.edges))
+
+    def joined(self, strengths: Callable[["Humps"], Floats], least: float) -> "Humps":
+        """Joins humps, the weakest valleys first, until every valley has the `least` strength."""
+        humps = self
+        while len(humps.tops) > 1 and (strength := strengths(humps)).min() < least:
+            # A hump takes part in one join a round. Ties alternate, or a steady tremor would
+            # take a round for each of its valleys.
+            beside = np.concatenate([[np.inf], strength, [np.inf]])
+            beside[::2] = np.nextafter(beside[::2], np.inf)
+            weakest = (beside[1:-1] < beside[:-2]) & (beside[1:-1] <= beside[2:])
+            weak = np.flatnonzero(weakest & (strength < least))
+            peaks = humps.peaks
+            lower = weak + (peaks[weak] >= peaks[weak + 1])
+            humps = Humps(self.speed, np.delete(humps.edges, weak + 1), np.delete(humps.tops, lower))
+        return humps

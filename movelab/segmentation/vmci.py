@@ -1,0 +1,111 @@
+"""Velocity-based multiple change-point inference (Senger et al., 2014), solved exactly."""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from movelab.core import Floats, Ints, Progress, part_of, runs, silent
+from movelab.segmentation.evidence import (
+    LENGTHS,
+    LONGEST,
+    SHORTEST,
+    position_evidence,
+    speed_evidence,
+)
+from movelab.segmentation.motion import Motion
+from movelab.segmentation.settings import Settings
+
+RATE = 20.0  # Hz
+# The paper's chance of a border is one in the number of samples; this is that of a 12 s take.
+BORDER_CHANCE = 1 / 240
+# The path is solved for all these at once, so that the slider has only to pick one.
+COARSENESS = np.linspace(-1, 1, 17)
+BORDER_COSTS = math.log((1 - BORDER_CHANCE) / BORDER_CHANCE) + 8 * np.sinh(3 * COARSENESS)
+REST_SPEED = 0.12  # of the typical peak
+# Samples whose tables are held at once: few enough to stay in the processor's cache.
+CHUNK = 96
+
+
+@dataclass(frozen=True)
+class Samples:
+    """Scaled (samples, 3 * groups) positions and (samples,) speeds, with the speed's priors."""
+
+    position: Floats
+    speed: Floats
+    spread: float
+    noise: float
+
+
+class ChangePoints:
+    """The likeliest borders of a motion, at every coarseness."""
+
+    def __init__(self, motion: Motion, progress: Progress = silent) -> None:
+        self._motion = motion
+        rows = np.arange(0, len(motion.speed), max(motion.rate / RATE, 1)).astype(int)
+        gaps = runs(motion.hidden).ravel()
+        samples = _scaled(motion, rows)
+        borders = [[np.array([0]), gaps] for _ in COARSENESS]
+        for start, stop in np.searchsorted(rows, runs(~motion.hidden)).tolist():
+            stage = part_of(progress, start / len(rows), stop / len(rows))
+            for found, path in zip(borders, best_paths(samples, start, stop, stage), strict=True):
+                found.append(rows[path])
+        self._starts = [np.setdiff1d(np.concatenate(found), len(motion.speed)) for found in borders]
+
+    def movements(self, settings: Settings) -> Ints:
+        """(n, 2) start and stop rows. The model knows no rest: slow segments are left out."""
+        motion = self._motion
+        starts = self._starts[np.abs(COARSENESS - settings.coarseness).argmin()]
+        slowest = max(REST_SPEED * 2**settings.rest_speed * motion.peak, motion.still)
+        moving = np.maximum.reduceat(motion.speed, starts) > slowest
+        spans: Ints = np.column_stack([starts, [*starts[1:], len(motion.speed)]])[moving]
+        return spans
+
+
+def _scaled(motion: Motion, rows: Ints) -> Samples:
+    """The paper's scaling, from statistics that neither length nor rests nor one spike change."""
+    position, speed = motion.path[rows], motion.speed[rows]
+    moving = np.flatnonzero(speed[1:] > max(motion.still, 0.02 * motion.peak))
+    if len(moving) < 2:
+        return Samples(np.zeros_like(position), np.zeros_like(speed), 1.0, 1.0)
+    position = position - position[moving].mean(axis=0)
+    position /= np.sqrt(np.mean(np.diff(position, axis=0)[moving] ** 2)) + 1e-12
+    top = max(float(np.quantile(np.abs(position[moving]).max(axis=1), 0.99)), 1.0)
+    speed = speed * (top / np.quantile(speed[moving + 1], 0.99))
+    return Samples(position, speed, top / 2, max(float(np.diff(speed)[moving].var()), 1e-6))
+
+
+def best_paths(samples: Samples, start: int, stop: int, progress: Progress = silent) -> list[Ints]:
+    """For each of BORDER_COSTS, the inner borders of the likeliest cut of these samples."""
+    count, costs = stop - start, BORDER_COSTS[:, None]
+    if count < 2 * SHORTEST:
+        return [np.zeros(0, int) for _ in costs]
+    position = np.pad(samples.position[start:stop], ((LONGEST + 1, 0), (0, 0)), mode="edge")
+    speed = np.pad(samples.speed[start:stop], (LONGEST, 0))
+    # Column LONGEST + t is the best score of the first t samples.
+    best = np.full((len(costs), LONGEST + count + 1), -np.inf)
+    best[:, LONGEST] = 0
+    before = np.lib.stride_tricks.sliding_window_view(best, len(LENGTHS), axis=1)
+    last_length = np.zeros((len(costs), count + 1), np.uint8)
+    for first, last in pairwise([*range(0, count, CHUNK), count]):
+        progress(first / count, "Finding change points")
+        table = speed_evidence(speed[first : last + LONGEST], samples.spread, samples.noise)
+        for group in np.hsplit(position[first : last + LONGEST + 1], position.shape[1] // 3):
+            table += position_evidence(group[:-1], group[1:])
+        table = np.ascontiguousarray(table[:, ::-1])
+        # No segment is under SHORTEST samples, so that many ends do not depend on each other.
+        for t in range(first, last, SHORTEST):
+            ends = table[t - first : t - first + SHORTEST]
+            done = slice(t + 1, t + 1 + len(ends))
+            scores = before[:, done] + ends
+            last_length[:, done] = LONGEST - scores.argmax(axis=2)
+            best[:, LONGEST:][:, done] = scores.max(axis=2) - costs
+    return [start + _traced_back(lengths.tobytes()) for lengths in last_length]
+
+
+def _traced_back(last_length: bytes) -> Ints:
+    borders = [len(last_length) - 1]
+    while borders[-1] > 0:
+        borders.append(borders[-1] - last_length[borders[-1]])
+    return np.array(borders[-2:0:-1], int)
