@@ -1,0 +1,65 @@
+"""File formats, one a module. Only this package converts units, frame numbers and gaps."""
+
+from collections.abc import Callable, Mapping
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from movelab.core import Progress, ReadError, Recording, silent
+from movelab.formats.bvh import read_bvh
+from movelab.formats.c3d import read_c3d
+from movelab.formats.mvnx import read_mvnx
+from movelab.formats.other_tables import NotARecording
+from movelab.formats.qtm_tsv import read_qtm_tsv
+from movelab.formats.tables import reading
+from movelab.formats.trc import read_trc
+from movelab.formats.xsens_xlsx import read_xlsx
+
+__all__ = ["CLOSED_SUFFIXES", "RECORDING_SUFFIXES", "NotARecording", "read"]
+
+_READERS: Mapping[str, Callable[[Path, Progress], Recording]] = {
+    ".bvh": read_bvh,
+    ".c3d": read_c3d,
+    ".mvnx": read_mvnx,
+    ".trc": read_trc,
+    ".tsv": read_qtm_tsv,
+    ".xlsx": read_xlsx,
+}
+# What a spreadsheet calls a TSV that it saves. These are read when named, but not looked for.
+_RESAVED = {".csv": ".tsv", ".txt": ".tsv"}
+_CLOSED = {
+    ".qtm": ("QTM", "In QTM choose File > Export > To C3D, or To TSV with 3D data and the header."),
+    ".mvn": ("MVN", "In MVN choose File > Export > MVNX, with position and orientation."),
+}
+
+RECORDING_SUFFIXES = frozenset(_READERS)
+CLOSED_SUFFIXES = frozenset(_CLOSED)
+
+
+def read(path: str | PathLike[str], progress: Progress = silent) -> Recording:
+    """Read a motion capture export, named after the file's stem.
+
+    Raises:
+        ReadError: With the file, the cause and what to do. It is a `NotARecording` if the file
+            is a sound table of something else, such as labels or forces.
+    """
+    path = Path(path)
+    suffix = path.suffix.lower()
+    if suffix in _CLOSED:
+        program, remedy = _CLOSED[suffix]
+        raise ReadError(path, f"This is {program}'s own closed format.", remedy)
+    # Damaged numbers overflow on their way to becoming gaps.
+    with reading(path), np.errstate(all="ignore"):
+        size = path.stat().st_size
+        if not path.is_file():
+            raise ReadError(path, "This is not a file.", "Choose a recording's file.")
+        reader = _READERS.get(_RESAVED.get(suffix, suffix))
+        if reader is None:
+            known = ", ".join(sorted(_READERS))
+            raise ReadError(path, "This type of file is not a recording.", f"Open one of {known}.")
+        if size == 0:
+            raise ReadError(path, "The file is empty.", "Copy or export the recording again.")
+        recording = reader(path, progress)
+    recording.name = path.stem
+    return recording

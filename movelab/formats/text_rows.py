@@ -1,0 +1,111 @@
+"""The lines of a text export, streamed: its heading one by one, then its numbers in blocks."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TextIO
+
+import numpy as np
+
+from movelab.core import Floats, Mask, Progress, ReadError
+from movelab.formats.decimals import parse_cells
+from movelab.formats.points import check_size
+from movelab.formats.tables import split_line
+
+MAX_LINE = 2_000_000
+MAX_HEADING_LINES = 50_000
+# Small enough for a block's arrays to stay in the processor's cache.
+_BLOCK = 1 << 17
+_MOST_CELLS_A_CHARACTER = 200
+_CUT_NUMBER = re.compile(r"[.,](\d+)[^\d.,-]-?\d+[.,](\d+)[^\d.,-](-?\d*(?:[.,](\d*))?)$")
+
+
+class Lines:
+    """A text file that is read once from top to bottom, with a look ahead."""
+
+    def __init__(self, path: Path, stream: TextIO, progress: Progress) -> None:
+        self.path = path
+        self._stream = stream
+        self._progress = progress
+        self._size = path.stat().st_size
+        self._ahead: list[str] = []
+
+    def heading(self) -> Iterator[str]:
+        """The next lines, as many as a heading may have."""
+        for _ in range(MAX_HEADING_LINES):
+            line = self._ahead.pop(0) if self._ahead else self._line()
+            if not line:
+                return
+            yield line
+
+    def put_back(self, lines: list[str]) -> None:
+        self._ahead = lines + self._ahead
+
+    def peek(self, count: int, until: re.Pattern[str] | None = None) -> list[str]:
+        """The next lines, which are left to be read: `count`, or on to one that has `until`."""
+        ahead = self._ahead
+        while len(ahead) < count and (line := self._line()):
+            ahead.append(line)
+        if until and not any(map(until.search, ahead)):
+            size = 0
+            while size < MAX_LINE and (line := self._line()):
+                ahead.append(line)
+                size = MAX_LINE if until.search(line) else size + len(line)
+        return ahead.copy()
+
+    def tables(self, separator: str, width: int, declared: float) -> Iterator[tuple[Floats, Mask]]:
+        """The remaining lines in blocks of (rows, width), each with a mask of its blank rows.
+
+        The separator " " stands for any white space. Lines of one cell are left out, and so is
+        a last line that is cut off before the `declared` number of rows.
+        """
+        rows, characters, last_count = 0, 0, 0
+        for text in self._blocks():
+            self._progress(min(characters / self._size, 1), "Reading frames")
+            characters += len(text)
+            ended = text.endswith("\n")
+            cells = parse_cells(*_tidied(text if ended else _whole_cells(text) + "\n", separator))
+            counts = cells.counts
+            if len(counts) * width > _MOST_CELLS_A_CHARACTER * max(len(text), _BLOCK // 8):
+                cause = "The rows are far shorter than the header says."
+                raise ReadError(self.path, cause, "Export the recording again.")
+            wanted = counts > 1
+            rows += int(np.count_nonzero(wanted))
+            check_size(self.path, rows, width // 4)
+            if not ended and rows != declared:
+                wanted[-1] &= counts[-1] >= (counts[-2] if len(counts) > 1 else last_count)
+            last_count = counts[-1]
+            table = cells.table(width)
+            yield (table, cells.blank) if wanted.all() else (table[wanted], cells.blank[wanted])
+
+    def _blocks(self) -> Iterator[str]:
+        ahead, self._ahead = "".join(self._ahead), []
+        while text := ahead + self._stream.read(_BLOCK) + self._line():
+            ahead = ""
+            yield text
+
+    def _line(self) -> str:
+        line = self._stream.readline(MAX_LINE)
+        if len(line) == MAX_LINE:
+            cause = f"A line is longer than {MAX_LINE:,} characters."
+            raise ReadError(self.path, cause, "Check that this is a text export of a recording.")
+        return line
+
+
+def _whole_cells(text: str) -> str:
+    """Empty the last cell if it has fewer decimals than the two before it: it was cut off."""
+    end = _CUT_NUMBER.search(text, max(len(text) - 100, 0))
+    if end and len(end[1]) == len(end[2]) > len(end[4] or ""):
+        return text[: end.start(3)]
+    return text
+
+
+def _tidied(text: str, separator: str) -> tuple[bytes, str]:
+    """Lines without quotes and padding, and the separator that they have then."""
+    if separator == " ":
+        return "".join(" ".join(line.split()) + "\n" for line in text.splitlines()).encode(), " "
+    if '"' in text:
+        rows = (split_line(line, separator, padded=True) for line in text[:-1].split("\n"))
+        text = "".join("\t".join(cells) + "\n" for cells in rows)
+        separator = "\t"
+    return text.replace(" ", "").replace("\xa0", "").encode(errors="replace"), separator
