@@ -1,0 +1,162 @@
+"""A copy of a C3D file with a start and an end event for each segment.
+
+The frames are copied byte for byte. Of the parameters, only those that describe the data are kept:
+the others can hold names, birth dates and diagnoses.
+"""
+
+import math
+import re
+import shutil
+import struct
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from movelab.core import Event, ExportError
+from movelab.formats.c3d_header import (
+    BLOCK,
+    FLOAT,
+    INTEGER,
+    TEXT,
+    Header,
+    Parameter,
+    Processor,
+    read_header,
+)
+from movelab.formats.labels.listing import Listing
+
+MOST_EVENTS = 255
+_BYTE = 255
+_LONGEST_TEXTS = 32_000  # Readers take the link to the next parameter as a signed 16-bit number.
+_KEPT = re.compile(
+    r"POINT:(USED|SCALE|RATE|DATA_START|(LONG_)?FRAMES|LABELS|DESCRIPTIONS|(\w+_)?UNITS|[XY]_SCREEN"
+    r"|TYPE_GROUPS|ANGLES|FORCES|MOMENTS|POWERS|SCALARS|REACTIONS|MODELED_MARKERS)\d*"
+    r"|TRIAL:(ACTUAL_(START|END)_FIELD|CAMERA_RATE|[XYZ]_DIRECTION)"
+    r"|MANUFACTURER:(COMPANY|SOFTWARE|VERSION(_LABEL)?)"
+    r"|(ANALOG|FORCE_PLATFORM|ROTATION):\w+",
+    re.ASCII,
+)
+
+
+class _Mark(NamedTuple):
+    """An event, in seconds on the file's own clock."""
+
+    time: float
+    label: str
+    context: str = "General"
+    description: str = ""
+
+
+def write_c3d_events(path: Path, original: Path, listing: Listing, events: Sequence[Event]) -> None:
+    """`events` are the original's as they were read, which shows where its clock starts."""
+    header = read_header(original)
+    marks = _own_marks(header)
+    zero = _clock_start(listing, marks, events)
+    for item in listing.items:
+        for row, edge in ((item.start, "start"), (item.stop, "end")):
+            time, about = zero + row / listing.timing.rate, f"{item.track}, {item.origin}"
+            marks.append(_Mark(time, f"{item.label} {edge}", description=about))
+    if len(marks) > MOST_EVENTS:
+        raise ExportError(
+            f"{listing.name} would have {len(marks)} events, two for each segment, and C3D holds "
+            f"{MOST_EVENTS}. Export a segment table instead."
+        )
+    parameters = {key: one for key, one in header.parameters.items() if _KEPT.fullmatch(key)}
+    parameters |= _event_parameters(listing.name, marks, header.processor)
+    blocks = len(_section(parameters, header.processor)) // BLOCK
+    data_block = header.data_block
+    for key in parameters.keys() & {"POINT:DATA_START", "ROTATION:DATA_START"}:
+        behind = 0 if key.startswith("POINT") else int(header.number(key) or 0) - data_block
+        parameters[key] = _integer(2 + blocks + max(behind, 0), parameters[key], header.processor)
+    with original.open("rb") as source, path.open("wb") as copy:
+        first = bytearray(source.read(BLOCK))
+        first[0] = 2
+        struct.pack_into(f"{header.processor.order}H", first, 16, 2 + blocks)
+        first[300:] = bytes(BLOCK - 300)  # The header's events are among the parameters now.
+        copy.write(first + _section(parameters, header.processor).ljust(blocks * BLOCK, b"\0"))
+        source.seek((data_block - 1) * BLOCK)
+        shutil.copyfileobj(source, copy)
+
+
+def _own_marks(header: Header) -> list[_Mark]:
+    times = header.numbers("EVENT:TIMES")
+    used = header.number("EVENT:USED")
+    count = len(times) // 2 if used is None else min(int(used), len(times) // 2)
+    labels, contexts = (
+        header.texts(f"EVENT:{key}") + [""] * count for key in ("LABELS", "CONTEXTS")
+    )
+    marks = [
+        _Mark(60 * times[2 * i] + times[2 * i + 1], labels[i], contexts[i]) for i in range(count)
+    ]
+    marks = marks or [_Mark(time, name, "") for name, time in header.events]
+    return [mark for mark in marks if math.isfinite(mark.time)]
+
+
+def _clock_start(listing: Listing, marks: Sequence[_Mark], events: Sequence[Event]) -> float:
+    """The file's time at row 0: from frame 1 of the capture, unless its own events say not."""
+    usual = max(listing.timing.first_frame - 1, 0) / listing.timing.rate
+    if not (marks and events):
+        return usual
+    lead = min(mark.time for mark in marks) - min(event.time for event in events)
+    return min((usual, 0.0), key=lambda zero: abs(zero - lead))
+
+
+def _event_parameters(name: str, marks: list[_Mark], processor: Processor) -> dict[str, Parameter]:
+    times = [part for mark in marks for part in divmod(mark.time, 60)]
+    parameters = {
+        "EVENT:USED": Parameter(INTEGER, (), struct.pack(f"{processor.order}H", len(marks))),
+        "EVENT:TIMES": Parameter(FLOAT, (2, len(marks)), _floats(times, processor)),
+    }
+    for key, texts in (
+        ("LABELS", [mark.label.encode() for mark in marks]),
+        ("CONTEXTS", [mark.context.encode() for mark in marks]),
+        ("DESCRIPTIONS", [mark.description.encode() for mark in marks]),
+        ("SUBJECTS", [b" "] * len(marks)),
+    ):
+        width = max(map(len, texts), default=0) or 1
+        if width > _BYTE or width * len(texts) > _LONGEST_TEXTS:
+            raise ExportError(f"The names of labels or tracks in {name} are too long for C3D.")
+        data = b"".join(text.ljust(width) for text in texts)
+        parameters[f"EVENT:{key}"] = Parameter(TEXT, (width, len(texts)), data)
+    for key in ("ICON_IDS", "GENERIC_FLAGS"):
+        parameters[f"EVENT:{key}"] = Parameter(INTEGER, (len(marks),), bytes(2 * len(marks)))
+    return parameters
+
+
+def _floats(values: Sequence[float], processor: Processor) -> bytes:
+    if processor is not Processor.DEC:
+        return np.array(values, f"{processor.order}f4").tobytes()
+    bits = (np.array(values, "<f4") * 4).view("<u4")
+    return bytes((bits << 16 | bits >> 16).tobytes())
+
+
+def _integer(value: int, like: Parameter, processor: Processor) -> Parameter:
+    """A number in the type of the one that it replaces, so that the section does not grow."""
+    if like.kind == FLOAT:
+        return Parameter(FLOAT, (), _floats([value], processor))
+    return Parameter(INTEGER, (), struct.pack(f"{processor.order}H", value % 65536))
+
+
+def _section(parameters: Mapping[str, Parameter], processor: Processor) -> bytes:
+    records = b"".join(_records(parameters, processor))
+    # A record of zeros ends the list.
+    blocks = (len(records) + 16) // BLOCK + 1
+    return (bytes([1, 0x50, min(blocks, _BYTE), processor]) + records).ljust(blocks * BLOCK, b"\0")
+
+
+def _records(parameters: Mapping[str, Parameter], processor: Processor) -> Iterator[bytes]:
+    def record(group: int, name: str, content: bytes) -> bytes:
+        link = struct.pack(f"{processor.order}H", len(content) + 3)
+        return struct.pack("bb", len(name), group) + name.encode() + link + content + b"\0"
+
+    groups: dict[str, int] = {}
+    for key, (kind, shape, data) in sorted(
+        (key, (one.kind, one.shape, one.data)) for key, one in parameters.items()
+    ):
+        group, name = key.split(":")
+        if group not in groups:
+            groups[group] = len(groups) + 1
+            yield record(-groups[group], group, b"")
+        yield record(groups[group], name, struct.pack("bB", kind, len(shape)) + bytes(shape) + data)

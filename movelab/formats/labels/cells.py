@@ -1,0 +1,38 @@
+"""Text that stays text in a spreadsheet, and CSV files made of it."""
+
+import csv
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+# Where the list separator is a semicolon, a spreadsheet starts a new cell after each.
+_FORMULA = re.compile(r"(^|;)(?='*\s*[=+\-@])")
+_GUARDED = re.compile(r"(^|;)'(?='*\s*[=+\-@])")
+
+
+def safe_cell(text: str) -> str:
+    """The text with an apostrophe before whatever a spreadsheet would run as a formula."""
+    return _FORMULA.sub(r"\1'", text) if _FORMULA.search(text) else text
+
+
+def plain_text(cell: str) -> str:
+    """The inverse of `safe_cell`."""
+    return _GUARDED.sub(r"\1", cell) if "'" in cell else cell
+
+
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Write a table with every text made safe. Numbers stay numbers, and None is an empty cell."""
+    safe = _SafeCells()
+    # Without the byte order mark, Excel reads UTF-8 as the local code page.
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(map(safe_cell, header))
+        writer.writerows(
+            [safe[cell] if isinstance(cell, str) else cell for cell in row] for row in rows
+        )
+
+
+class _SafeCells(dict[str, str]):
+    def __missing__(self, text: str) -> str:
+        self[text] = safe_cell(text)
+        return self[text]

@@ -1,0 +1,56 @@
+"""Columns of frames and of seconds, as any locale spells them. NaN is a cell that is neither."""
+
+import math
+import re
+from collections.abc import Sequence
+
+from movelab.formats.tables import to_number
+
+_SPACING = re.compile(r"^'|(?<=\d)[\s'’](?=\d{3}(?!\d))")
+_GROUPED = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*")
+_GROUPED_WITH_DECIMALS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+")
+_CLOCK = re.compile(r"(?:(\d{1,3}):)?(\d{1,3}):(\d\d(?:[.,]\d+)?)")
+
+
+def frames(cells: Sequence[str]) -> list[float]:
+    """Whole numbers. So 1.200 is twelve hundred, unless the cells all have such decimals."""
+    if all(cell.isdecimal() and len(cell) < 16 for cell in cells):
+        return list(map(float, cells))
+    cells = [_SPACING.sub("", cell.strip()) for cell in cells]
+    decimal = _decimal_marks(cells)
+    if all(cell[-4:] in ("", ".000", ",000") for cell in cells):
+        decimal = {".", ","}
+    values = (_number(cell, grouping={".", ","} - decimal) for cell in cells)
+    return [value if value.is_integer() else math.nan for value in values]
+
+
+def seconds(cells: Sequence[str]) -> list[float]:
+    """Also [h:]m:s. 1.200 is just over one, unless other cells show that the comma is decimal."""
+    try:
+        return [value if math.isfinite(value) else math.nan for value in map(float, cells)]
+    except ValueError:
+        cells = [_SPACING.sub("", cell.strip().removesuffix("s").strip()) for cell in cells]
+    decimal = _decimal_marks(cells)
+    grouping = {".", ","} - decimal if decimal else set()
+    return [_clock(cell) if ":" in cell else _number(cell, grouping) for cell in cells]
+
+
+def _decimal_marks(cells: Sequence[str]) -> set[str]:
+    """The marks that some cell uses in a way that no thousands mark is used."""
+    telling = (cell for cell in cells if not _GROUPED.fullmatch(cell))
+    return {found[1] for cell in telling if (found := re.search(r"\d([.,])\d+$", cell))}
+
+
+def _number(cell: str, grouping: set[str]) -> float:
+    if found := _GROUPED_WITH_DECIMALS.fullmatch(cell):
+        return to_number(cell.replace(found[1], ""))
+    if (found := _GROUPED.fullmatch(cell)) and found[1] in grouping:
+        return to_number(cell.replace(found[1], ""))
+    return to_number(cell)
+
+
+def _clock(cell: str) -> float:
+    found = _CLOCK.fullmatch(cell)
+    if found is None:
+        return math.nan
+    return int(found[1] or 0) * 3600 + int(found[2]) * 60 + to_number(found[3])
