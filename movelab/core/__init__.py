@@ -5,6 +5,7 @@ from movelab.core.errors import Cancelled, ExportError, MovelabError, ProjectErr
 from movelab.core.progress import Progress, part_of, silent
 from movelab.core.recording import Event, Recording
 from movelab.core.segment import Segment
+from movelab.core.wording import counted
 
 __all__ = [
     "Cancelled",
@@ -19,6 +20,7 @@ __all__ = [
     "ReadError",
     "Recording",
     "Segment",
+    "counted",
     "part_of",
     "runs",
     "silent",

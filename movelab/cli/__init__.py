@@ -1,0 +1,35 @@
+"""The command line. Nothing heavy is imported until a command runs."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from movelab.cli.parser import COMMANDS, build_parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command. The status is 0 if all went well, 1 if something did not, 2 for misuse."""
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    parser = build_parser()
+    if not words or (words[0] not in COMMANDS and not words[0].startswith("-")):
+        paths = [Path(word) for word in words]
+        if absent := [str(path) for path in paths if not path.exists()]:
+            parser.error(f"{absent[0]} is neither a command nor a file or folder")
+        return _open_window(paths, demo=False)
+    options = parser.parse_args(words)
+    if options.command == "demo":
+        return _open_window([], demo=True)
+    from movelab.cli.commands import run
+
+    return run(options)
+
+
+def _open_window(paths: list[Path], demo: bool) -> int:
+    from movelab.gui.system import obstacle
+
+    if problem := obstacle():
+        print(f"movelab: {problem}", file=sys.stderr)
+        return 1
+    from movelab.gui.app import run
+
+    return run(paths, demo)

@@ -1,0 +1,48 @@
+"""The text of `movelab info`."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from movelab.core import counted
+from movelab.formats import read
+from movelab.kinematics import find_body
+from movelab.project.project import SUFFIX, Project
+
+
+def describe(path: Path) -> str:
+    lines = _project(path) if path.suffix.lower() == SUFFIX else _recording(path)
+    return "\n  ".join([str(path), *lines])
+
+
+def _recording(path: Path) -> Iterator[str]:
+    recording = read(path)
+    body = find_body(recording)
+    yield f"{recording.frames:,} frames at {recording.rate:g} Hz, {recording.duration:.2f} s"
+    yield f"{counted(len(recording.point_names), 'point')}: {', '.join(recording.point_names)}"
+    yield f"missing: {np.isnan(recording.positions[:, :, 0]).mean():.1%} of the samples"
+    up = ", ".join(f"{round(value, 2) + 0:g}" for value in body.up)
+    yield f"working hand: {body.hand or 'none found'}; up: ({up})"
+    if recording.events:
+        names = Counter(event.name for event in recording.events)
+        yield "events: " + ", ".join(f"{name} ({count})" for name, count in names.items())
+    yield from (f"warning: {warning}" for warning in recording.warnings)
+
+
+def _project(path: Path) -> Iterator[str]:
+    with Project(path, create=False) as project:
+        study = project.study
+    for key, source in study.sources.items():
+        state = "" if study.file(key).is_file() else ", file missing"
+        person = source.subject or "no person"
+        yield f"{study.names[key]}: {person}, {source.frames / source.rate:.1f} s{state}"
+    for key, track in study.tracks.items():
+        spans = list(study.spans(key))
+        labels = Counter(study.labels[span.label].name for span in spans if span.label is not None)
+        yield (
+            f"track {track.name}: {counted(sum(not span.rest for span in spans), 'movement')}, "
+            f"{labels.total():,} labelled, {len(study.suggested(key)):,} suggested"
+        )
+        yield from (f"  {name}: {count}" for name, count in labels.most_common())

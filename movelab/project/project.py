@@ -1,0 +1,384 @@
+"""The workflow's steps, each once, for the window, the command line and scripts alike."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, closing, suppress
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, Self, TypeAlias
+
+from movelab.core import Progress, ProjectError, ReadError, counted, part_of, silent
+from movelab.learning import CLASSIFIERS
+from movelab.project import adding, backups, cache, cutting, relinking, reviewing, store
+from movelab.project.database import write_copy
+from movelab.project.draft import Draft
+from movelab.project.learner import Learner, teachers_track
+from movelab.project.records import ACCEPTED, NONE_OF_THESE, SUGGESTED, Cutting
+from movelab.project.study import Study
+from movelab.segmentation import Fit, Settings
+
+if TYPE_CHECKING:
+    from movelab.learning.evaluation import Evaluation
+    from movelab.project.importing import ImportPlan
+
+AnyPath: TypeAlias = str | PathLike[str]
+SUFFIX = ".movelab"
+
+
+class Entry(NamedTuple):
+    """A segment as scripts see it. `origin` is manual, accepted, suggested or None."""
+
+    id: int
+    recording: str
+    subject: str | None
+    start: int
+    stop: int
+    rest: bool
+    label: str | None
+    origin: str | None
+    confidence: float | None
+
+
+class Project:
+    """A study in one file, made if there is none. Each edit is saved at once and can be undone.
+
+    Wherever a `track` is named, None means the first.
+    """
+
+    def __init__(self, path: AnyPath, create: bool = True) -> None:
+        self.path = Path(path).resolve()
+        if create and not self.path.exists():
+            if self.path.suffix.lower() != SUFFIX:
+                raise ProjectError(f"A project's name ends in {SUFFIX}; {self.path.name} does not.")
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            store.create(self.path)
+        self.store = store.Store(self.path)
+        self._learners: dict[int, Learner] = {}
+        self._opened_at = self.store.study.revision
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self.store.study.revision != self._opened_at:
+            self.back_up()
+        self.store.close()
+
+    @property
+    def study(self) -> Study:
+        """The content as it is now, with whatever other programs have written."""
+        return self.store.refresh()
+
+    def edit(self, title: str) -> AbstractContextManager[Draft]:
+        """All that is done to the draft is one undo step, or nothing at all if it raises."""
+        return self.store.edit(title)
+
+    def undo(self) -> str | None:
+        """Take back the last edit, also one from before a restart, and return its title."""
+        step = self.store.undo()
+        return step.title if step else None
+
+    def redo(self) -> str | None:
+        step = self.store.redo()
+        return step.title if step else None
+
+    def add(
+        self, *paths: AnyPath, unit: str | None = None, progress: Progress = silent
+    ) -> adding.Added:
+        """Add and segment files, and the recordings in folders. A bad file stops no other."""
+        from movelab.project.importing import label_files_beside
+
+        cache.prune()
+        study, given = self.study, [Path(path) for path in paths]
+        files = adding.recording_files(given)
+        rows, outcome = adding.read_new(study, files, part_of(progress, 0, 0.7))
+        trial = replace(study, sources={row.id: row for row in rows})
+        ways, cuts = {}, {}
+        for key, track in study.tracks.items():
+            ways[key] = _changed(Cutting.from_json(track.cutting), unit=unit)
+            wanted = dict.fromkeys(trial.sources, ways[key])
+            cuts[key], _ = cutting.cut_all(trial, track.driver, wanted, part_of(progress, 0.7, 1))
+        with self.edit(f"Add {counted(len(rows), 'recording')}") as draft:
+            taken = {source.content_hash for source in draft.sources.values()}
+            ids = {row.id: draft.new_id() for row in rows if row.content_hash not in taken}
+            draft.sources |= {new: trial.sources[old]._replace(id=new) for old, new in ids.items()}
+            for key in ways.keys() & draft.tracks.keys():
+                if ids and not draft.base.sources:
+                    draft.tracks[key] = draft.tracks[key]._replace(cutting=ways[key].to_json())
+                draft.set_cutting(key, dict.fromkeys(ids.values(), ways[key]))
+                for old, new in ids.items():
+                    draft.recut(new, key, cuts[key][old])
+        outcome.recordings = list(ids.values())
+        outcome.label_files = label_files_beside([trial.file(old) for old in ids])
+        found_in_folders = set(outcome.label_files).difference(path.resolve() for path in given)
+        outcome.failed = [error for error in outcome.failed if error.path not in found_in_folders]
+        return outcome
+
+    def segment(
+        self,
+        method: str | None = None,
+        unit: str | None = None,
+        *,
+        coarseness: float | None = None,
+        settings: Settings | None = None,
+        driver: str | None = None,
+        recordings: Iterable[str] | None = None,
+        track: str | None = None,
+        progress: Progress = silent,
+    ) -> list[ReadError]:
+        """Cut again, keeping every label and every border that a person set.
+
+        What is not given stays as each recording had it. A track of a new name is made.
+        Returns the errors of the recordings that could not be read.
+        """
+        study = self.study
+        with_track = Draft(study, next_id=-100)
+        row = study.track_named(None) if track is None else with_track.track_named(track)
+        study = replace(study, tracks=with_track.tracks)
+        keys = [study.recording_named(name).id for name in recordings or ()] or study.sources
+        driver = _checked_driver(study, driver) if driver else row.driver
+
+        def changed(way: Cutting) -> Cutting:
+            return _changed(way, method, unit, settings, coarseness)
+
+        usual = Cutting.from_json(row.cutting)
+        usual = usual if recordings else changed(usual)
+        ways = {key: changed(study.cutting(key, row.id)) for key in keys}
+        cuts, unread = cutting.cut_all(study, driver, ways, progress)
+        with self.edit("Segment again") as draft:
+            row = draft.track_named(row.name)._replace(driver=driver, cutting=usual.to_json())
+            draft.tracks[row.id] = row
+            # A recording that was removed or relinked meanwhile is not the one that was cut.
+            hashes = {key: source.content_hash for key, source in draft.sources.items()}
+            cuts = {k: v for k, v in cuts.items() if hashes.get(k) == study.sources[k].content_hash}
+            draft.set_cutting(row.id, {key: ways[key] for key in cuts})
+            for key, segments in cuts.items():
+                draft.recut(key, row.id, segments)
+        return unread
+
+    def fit_segmentation(self, track: str | None = None, progress: Progress = silent) -> Fit:
+        """The settings that best repeat the user's corrections, for `segment(settings=...)`."""
+        study = self.study
+        row = study.track_named(track)
+        corrected = (key for key in study.sources if cutting.corrected(study, key, row.id))
+        return cutting.fit(study, row.id, study.cutting(next(corrected, 0), row.id), progress)
+
+    def segments(self, track: str | None = None) -> list[Entry]:
+        study = self.study
+        entries = []
+        for span in study.spans(study.track_named(track).id):
+            label, origin, confidence = span.label, span.origin, None
+            if said := study.suggestion(span):
+                label, origin, confidence = said.label, SUGGESTED, said.confidence
+            where = study.names[span.recording], study.sources[span.recording].subject
+            name = None if label is None else study.labels[label].name
+            rows = span.start, span.stop, bool(span.rest)
+            entries.append(Entry(span.id, *where, *rows, name, origin, confidence))
+        return entries
+
+    def label(self, segments: Iterable[Entry], name: str | None) -> None:
+        """Give segments a label, which is made if need be. None clears theirs."""
+        with self.edit(f"Label as “{name}”" if name else "Clear labels") as draft:
+            for entry in segments:
+                if (span := draft.base.span_by_id.get(entry.id)) is None:
+                    raise ProjectError(f"Segment {entry.id} is no longer in the project.")
+                draft.set_label([span], draft.label_named(span.track, name).id if name else None)
+
+    def set_subject(self, recordings: Iterable[str], subject: str | None) -> None:
+        with self.edit("Change person") as draft:
+            draft.set_subject([draft.base.recording_named(n).id for n in recordings], subject)
+
+    def learner(self, track: int) -> Learner:
+        if track not in self.store.study.tracks:
+            raise ProjectError("That track has been deleted meanwhile.")
+        return self._learners.setdefault(track, Learner(track))
+
+    def suggest(
+        self,
+        classifier: str = "graph",
+        *,
+        parameters: Mapping[str, int] | None = None,
+        track: str | None = None,
+        progress: Progress = silent,
+    ) -> int:
+        """Suggest a label for every unlabelled movement, and return how many got one."""
+        if classifier not in CLASSIFIERS:
+            raise ProjectError(f"Expected one of {', '.join(CLASSIFIERS)}, got “{classifier}”.")
+        study = self.study
+        key = study.track_named(track).id
+        made = self.learner(key).suggest(study, classifier, parameters or {}, progress)
+        progress(1, "Saving the suggestions")
+        self.store.save_suggestions(key, made)
+        return len(made.rows)
+
+    def next_to_label(self, track: str | None = None) -> Entry | None:
+        """The segment whose label would help most."""
+        study = self.study
+        span = self.learner(study.track_named(track).id).next_to_label(study)
+        return next((one for one in self.segments(track) if span and one.id == span.id), None)
+
+    def accept(self, confidence: float, track: str | None = None) -> int:
+        """Make labels of the suggestions that are at least so confident. Returns how many."""
+        if not 0 <= confidence <= 1:
+            raise ProjectError(f"Expected a confidence from 0 to 1, got {confidence:g}.")
+        with self.edit("Accept suggestions") as draft:
+            key = draft.base.track_named(track).id
+            return reviewing.accept(draft, reviewing.at_least(draft.base, key, confidence))
+
+    def learn_from(self, other: AnyPath | None, track: str | None = None) -> None:
+        """Let another project's labels suggest here too, from now on. None stops that."""
+        with self.edit("Learn from another project" if other else "Stop learning") as draft:
+            row = draft.base.track_named(track)
+            relative = None if other is None else draft.base.relative(Path(other))
+            draft.tracks[row.id] = row._replace(teacher=relative)
+            if relative is None:
+                return
+            if draft.base.resolve(relative) == self.path:
+                raise ProjectError("Choose another project than this one to learn from.")
+            with closing(store.Store(draft.base.resolve(relative))) as teacher:
+                for label in teacher.study.classes(teachers_track(teacher.study, row.name)):
+                    draft.label_named(row.id, label.name)
+
+    def plan_import(
+        self, *paths: AnyPath, track: str | None = None, progress: Progress = silent
+    ) -> "ImportPlan":
+        from movelab.project.importing import plan_import
+
+        study, files = self.study, [Path(path) for path in paths]
+        return plan_import(study, files, track=study.track_named(track).id, progress=progress)
+
+    def apply_import(self, plan: "ImportPlan", overwrite: bool = False) -> None:
+        from movelab.project.importing import apply_import
+
+        with self.edit("Import labels") as draft:
+            apply_import(draft, plan, overwrite=overwrite)
+
+    def import_labels(
+        self, *paths: AnyPath, overwrite: bool = False, track: str | None = None
+    ) -> "ImportPlan":
+        """Import label files as one step. See the result's `problems` and `conflicts`.
+
+        A row that conflicts with the user's own work goes in only with `overwrite`.
+        """
+        plan = self.plan_import(*paths, track=track)
+        self.apply_import(plan, overwrite)
+        return plan
+
+    def export(
+        self,
+        out: AnyPath,
+        format: str | None = None,
+        *,
+        include_suggested: bool = False,
+        progress: Progress = silent,
+    ) -> list[Path]:
+        from movelab.project.exporting import export
+
+        return export(
+            self.study, Path(out), format, include_suggested=include_suggested, progress=progress
+        )
+
+    def evaluate(
+        self,
+        out_folder: AnyPath | None = None,
+        *,
+        preset: str = "quick",
+        classifiers: Sequence[str] | None = None,
+        seed: int = 0,
+        track: str | None = None,
+        progress: Progress = silent,
+    ) -> "Evaluation":
+        """Run the paper's experiments on the labels. A cancelled run resumes where it was."""
+        from movelab.learning.evaluation import evaluate, write_report
+
+        study = self.study
+        key = study.track_named(track).id
+        lesson = self.learner(key).lesson(study, part_of(progress, 0, 0.05))
+        own = len(lesson.spans)
+        labels = {i: n for i, n in lesson.labels.items() if i < own and n != NONE_OF_THESE}
+        result = evaluate(
+            lesson.corpus,
+            labels,
+            accepted=[i for i in labels if lesson.spans[i].origin == ACCEPTED],
+            preset=preset,
+            classifiers=classifiers,
+            seed=seed,
+            checkpoint=cache.folder("evaluations") / cache.digest(str(self.path), key),
+            progress=part_of(progress, 0.05, 1),
+        )
+        if out_folder is not None:
+            write_report(result, Path(out_folder))
+        return result
+
+    def correct_body(
+        self,
+        recording: str,
+        roles: Mapping[str, Sequence[str]],
+        up: Sequence[float],
+        side: str | None = None,
+    ) -> None:
+        """Say which points are which part of the body, for all recordings of this marker set."""
+        with self.edit("Correct the body") as draft:
+            source = draft.base.recording_named(recording)
+            draft.fix_body(source.id, json.dumps(roles), json.dumps(list(up)), side)
+
+    def relink(self, *places: AnyPath, progress: Progress = silent) -> relinking.Relinking:
+        """Find moved recordings in these files and folders, and point the project at them.
+
+        New exports are only reported; `accept_reexports` moves the labels over to them.
+        """
+        found = relinking.search(self.study, [Path(place) for place in places], progress)
+        with self.edit("Relink recordings") as draft:
+            relinking.apply_moves(draft, found.moved)
+        return found
+
+    def accept_reexports(self, reexports: Iterable[relinking.Reexport]) -> None:
+        with self.edit("Switch to new exports") as draft:
+            for reexport in reexports:
+                relinking.apply_reexport(draft, reexport)
+
+    def back_up(self, unless_within: float = 0) -> None:
+        """Add a rotating backup. Where none can be written, the project itself is unharmed."""
+        with suppress(OSError, ProjectError):
+            backups.back_up(self.store.connection, self.path, unless_within)
+
+    def save_copy(self, path: AnyPath) -> None:
+        """Write a copy that finds the same recordings from its own folder."""
+        target, study = Path(path).resolve(), self.study
+        if target == self.path or target.suffix.lower() != SUFFIX:
+            raise ProjectError(f"Choose another name for the copy, ending in {SUFFIX}.")
+        write_copy(self.store.connection, target)
+        with closing(store.Store(target)) as copy, copy.edit("Move the project") as draft:
+            moved = {key: draft.base.relative(study.file(key)) for key in study.sources}
+            relinking.apply_moves(draft, moved)
+            for key, row in study.tracks.items():
+                teacher = row.teacher and draft.base.relative(study.resolve(row.teacher))
+                draft.tracks[key] = row._replace(teacher=teacher)
+
+
+def _changed(
+    way: Cutting,
+    method: str | None = None,
+    unit: str | None = None,
+    settings: Settings | None = None,
+    coarseness: float | None = None,
+) -> Cutting:
+    settings = settings or way.settings
+    if coarseness is not None:
+        settings = replace(settings, coarseness=coarseness)
+    return cutting.checked(Cutting(method or way.method, unit or way.unit, settings))
+
+
+def _checked_driver(study: Study, driver: str) -> str:
+    if driver in ("hand", "left", "right", "both"):
+        return driver
+    point = driver.removeprefix("point:")
+    for key in study.sources:
+        with suppress(ReadError):
+            if point in study.recording(key).point_names:
+                return f"point:{point}"
+    raise ProjectError(f"Expected hand, left, right, both or the name of a point, got “{point}”.")

@@ -1,0 +1,158 @@
+"""A project's content at one moment. It never changes, so a job can hold on to it."""
+
+import json
+import os
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TypeAlias
+
+from movelab.core import ProjectError, Recording
+from movelab.kinematics import Body
+from movelab.project import cache
+from movelab.project.records import (
+    Audit,
+    BodyFix,
+    Cutting,
+    Label,
+    Override,
+    Source,
+    Span,
+    Track,
+)
+from movelab.project.suggestions import REST, UNFAMILIAR, Suggestion, Suggestions
+
+Lane: TypeAlias = tuple[Span, ...]
+"""The spans of one recording on one track, in time order. They never overlap."""
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """Rows by id, and lanes by (recording id, track id). `path` is the project file's."""
+
+    path: Path
+    revision: int = -1
+    sources: Mapping[int, Source] = field(default_factory=dict)
+    tracks: Mapping[int, Track] = field(default_factory=dict)
+    overrides: Mapping[int, Override] = field(default_factory=dict)
+    labels: Mapping[int, Label] = field(default_factory=dict)
+    body_fixes: Mapping[int, BodyFix] = field(default_factory=dict)
+    audits: Mapping[int, Audit] = field(default_factory=dict)
+    lanes: Mapping[tuple[int, int], Lane] = field(default_factory=dict)
+    suggestions: Mapping[int, Suggestions] = field(default_factory=dict)
+
+    def lane(self, recording: int, track: int) -> Lane:
+        return self.lanes.get((recording, track), ())
+
+    def spans(self, track: int) -> Iterator[Span]:
+        """All of a track's spans, recording by recording."""
+        for recording in self.sources:
+            yield from self.lane(recording, track)
+
+    @cached_property
+    def span_by_id(self) -> dict[int, Span]:
+        return {span.id: span for lane in self.lanes.values() for span in lane}
+
+    def span_at(self, recording: int, track: int, row: int) -> Span | None:
+        lane = self.lane(recording, track)
+        index = bisect_right(lane, row, key=lambda span: span.start) - 1
+        return lane[index] if index >= 0 and row < lane[index].stop else None
+
+    def classes(self, track: int) -> list[Label]:
+        """A track's labels in the order they were made, without the two marks."""
+        return [one for one in self.labels.values() if one.track == track and not one.is_mark]
+
+    def label_named(self, track: int, name: str) -> Label | None:
+        matches = (one for one in self.labels.values() if one.track == track and one.name == name)
+        return next(matches, None)
+
+    def track_named(self, name: str | None) -> Track:
+        """The track of that name, or the first one for None."""
+        for track in self.tracks.values():
+            if name in (None, track.name):
+                return track
+        known = ", ".join(track.name for track in self.tracks.values())
+        raise ProjectError(f"There is no track named “{name}”. The tracks are: {known}.")
+
+    def suggestion(self, span: Span) -> Suggestion | None:
+        """The suggestion for a span that has no label, if one still applies."""
+        made = self.suggestions.get(span.track)
+        if span.label is not None or made is None or (row := made.by_span.get(span.id)) is None:
+            return None
+        _, label, confidence, flags = row
+        if label not in self.labels or bool(flags & REST) != bool(span.rest):
+            return None
+        return Suggestion(label, confidence, bool(flags & UNFAMILIAR))
+
+    def suggested(self, track: int) -> list[tuple[Span, Suggestion]]:
+        return [(span, said) for span in self.spans(track) if (said := self.suggestion(span))]
+
+    def cutting(self, recording: int, track: int) -> Cutting:
+        for override in self.overrides.values():
+            if (override.recording, override.track) == (recording, track):
+                return Cutting.from_json(override.cutting)
+        return Cutting.from_json(self.tracks[track].cutting)
+
+    def resolve(self, relative: str) -> Path:
+        """Where a stored path points, from the folder that the project is in now."""
+        return Path(os.path.normpath(self.path.parent / relative))
+
+    def relative(self, path: Path) -> str:
+        """A path as it is stored. One on another Windows drive has to stay absolute."""
+        path = path.resolve()
+        if path.anchor != self.path.anchor:
+            return path.as_posix()
+        return Path(os.path.relpath(path, self.path.parent)).as_posix()
+
+    def file(self, recording: int) -> Path:
+        return self.resolve(self.sources[recording].path)
+
+    @cached_property
+    def names(self) -> dict[int, str]:
+        """Each recording's distinct name: its stem, with folders or suffix where stems collide."""
+        return _distinct_names({key: self.file(key) for key in self.sources})
+
+    def recording_named(self, name: str) -> Source:
+        for key, known in self.names.items():
+            if known == name:
+                return self.sources[key]
+        raise ProjectError(f"There is no recording named “{name}” in {self.path.name}.")
+
+    def recording(self, recording: int) -> Recording:
+        """The data that the spans refer to. Raises `ReadError` if it is gone or has changed."""
+        source = self.sources[recording]
+        loaded = cache.load(self.file(recording), source.content_hash)
+        loaded.name, loaded.subject = self.names[recording], source.subject
+        return loaded
+
+    def body_fix(self, recording: int) -> BodyFix | None:
+        wanted = self.sources[recording].marker_set
+        return next((fix for fix in self.body_fixes.values() if fix.marker_set == wanted), None)
+
+    def body(self, recording: int) -> Body:
+        """The user's corrected body for this marker set, or else the guess."""
+        fix = self.body_fix(recording)
+        correction = fix and (json.loads(fix.roles), json.loads(fix.up), fix.side)
+        return cache.body(self.file(recording), self.sources[recording].content_hash, correction)
+
+
+def _distinct_names(files: Mapping[int, Path]) -> dict[int, str]:
+    by_stem = defaultdict(list)
+    for key, path in files.items():
+        by_stem[path.stem.casefold()].append(key)
+    names = {}
+    for keys in by_stem.values():
+        with_suffix = len({files[key].parent for key in keys}) < len(keys)
+        parts = {
+            key: (*files[key].parts[1:-1], files[key].name if with_suffix else files[key].stem)
+            for key in keys
+        }
+        for depth in range(1, max(map(len, parts.values())) + 1):
+            tails = {key: "/".join(part[-depth:]) for key, part in parts.items()}
+            if len(set(tails.values())) == len(keys):
+                break
+        names.update(tails)
+    return {key: names[key] for key in files}
