@@ -6,15 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from movelab.core import Floats, Ints, Mask
+from movelab.core import Floats, Ints, Mask, runs
 from movelab.kinematics import derivative, smoothed
 from movelab.segmentation.humps import TINY, Humps
 
-FIRST_SMOOTHING = 0.04  # seconds
-SMOOTHING = 0.06  # of the tempo
-MOST_SMOOTHING = 0.15  # seconds
-SLOWEST = 0.012  # m/s; a hand that is held still drifts about this fast
-NOISE_MARGIN = 3.0
+FIRST_SMOOTHING, MOST_SMOOTHING = 0.04, 0.15  # seconds
+SMOOTHING = 0.06  # of the width of a brisk bell
+DRIFT = 0.012  # m/s that a hand reaches when it is held still
+NOISE_DEVIATIONS = 3.0
 
 
 @dataclass(frozen=True)
@@ -24,9 +23,9 @@ class Motion:
     Attributes:
         path: (frames, 3 * groups) metres, smoothed; it stands still through a gap.
         speed: (frames,) metres a row, zero in a gap.
-        hidden: (frames,) rows in which no group is seen.
+        seen: (n, 2) start and stop rows of the stretches between long gaps.
         rate: Rows a second.
-        tempo: Rows that a typical bell spends above half its peak.
+        tempo: Rows that a clean bell, as sharp as the typical one, spends above half its peak.
         peak: A typical bell's top speed.
         reach: A typical bell's size in metres.
         jitter: The deviation of the noise in one coordinate, in metres.
@@ -35,7 +34,7 @@ class Motion:
 
     path: Floats
     speed: Floats
-    hidden: Mask
+    seen: Ints
     rate: float
     tempo: float
     peak: float
@@ -46,31 +45,77 @@ class Motion:
     @property
     def still(self) -> float:
         """The speed that a movement must pass, even if nothing in the recording is faster."""
-        return max(SLOWEST / self.rate, 1.5 * self.noise)
+        return max(DRIFT / self.rate, 1.5 * self.noise)
+
+    def stretches(self, spans: Ints) -> Ints:
+        """For (n, 2) spans that reach into no gap, the (n, 2) seen stretch that each lies in."""
+        return self.seen[np.searchsorted(self.seen[:, 0], spans[:, 0], side="right") - 1]
 
 
 def measure(trajectories: Sequence[Floats], rate: float) -> Motion:
-    """Smooths twice: once to find the tempo, and then in proportion to it."""
-    raw = np.hstack(trajectories)
+    """Of (frames, 3) paths. Smooths twice: to find the bells' width, then in proportion to it."""
+    raw = np.hstack(trajectories).astype(float, copy=False)
+    path, speed, _ = _followed(raw, rate, FIRST_SMOOTHING)
+    seconds = min(SMOOTHING * _Typical(path, speed).width / rate, MOST_SMOOTHING)
+    path, speed, hidden = _followed(raw, rate, seconds)
+    typical = _Typical(path, speed)
     jitter = _jitter(raw)
-    first = _smoothed_motion(raw, rate, jitter, FIRST_SMOOTHING)
-    return _smoothed_motion(raw, rate, jitter, min(SMOOTHING * first.tempo / rate, MOST_SMOOTHING))
+    spike = np.zeros(2 * round(4 * seconds * rate) + 5)
+    spike[len(spike) // 2] = NOISE_DEVIATIONS * jitter
+    noise = float(np.linalg.norm(derivative(smoothed(spike, rate, seconds), 1.0)))
+    tempo = typical.tempo(hidden)
+    return Motion(
+        path, speed, runs(~hidden), rate, tempo, typical.peak, typical.reach, jitter, noise
+    )
 
 
-def distances(path: Floats, rows: Ints, other_rows: Ints) -> Floats:
-    return _lengths(path[rows] - path[other_rows])
+def lengths(vectors: Floats) -> Floats:
+    norms: Floats = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    return norms
 
 
 def reaches(path: Floats, humps: Humps) -> Floats:
     """Metres from each hump's start to its top and on to its end; jitter does not add up in it."""
-    return distances(path, humps.edges[:-1], humps.tops) + distances(
-        path, humps.tops, np.minimum(humps.edges[1:], len(path) - 1)
-    )
+    ends, tops = path[np.minimum(humps.edges, len(path) - 1)], path[humps.tops]
+    return lengths(tops - ends[:-1]) + lengths(ends[1:] - tops)
 
 
-def _lengths(vectors: Floats) -> Floats:
-    lengths: Floats = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    return lengths
+class _Typical:
+    """The scales of the larger bells, which no length of rest outvotes."""
+
+    def __init__(self, path: Floats, speed: Floats) -> None:
+        self._humps = Humps.of(speed).joined(Humps.depths, math.log(2))
+        sizes = reaches(path, self._humps)
+        self.reach = float(np.quantile(sizes, 0.5, weights=sizes**2 + TINY, method="inverted_cdf"))
+        self._large = sizes >= self.reach / 4
+        self.peak = float(np.median(self._humps.peaks[self._large]))
+        self.width = float(np.quantile(self._humps.widths()[self._large], 0.25))
+
+    def tempo(self, hidden: Mask) -> float:
+        """From how sharply the speed bends.
+
+        A long or hesitant reach is wide but bends as sharply as a short one, so this tells more of
+        how briskly a person moves, and less of what they did, than the width.
+        """
+        speed = np.where(hidden, np.nan, self._humps.speed)
+        bend = np.diff(smoothed(speed, 1.0, 0.05 * self.width), 2, prepend=np.nan, append=np.nan)
+        rows = np.repeat(self._large, np.diff(self._humps.edges)) & ~np.isnan(bend)
+        energy, bending = (float(np.square(values[rows]).sum()) for values in (speed, bend))
+        # 2.2 makes this the width at half height of a Gaussian.
+        tempo = 2.2 * math.sqrt(math.sqrt(energy / (bending + TINY**2)))
+        return min(max(tempo, self.width / 3), 1.5 * self.width)
+
+
+def _followed(raw: Floats, rate: float, seconds: float) -> tuple[Floats, Floats, Mask]:
+    """The smoothed path, its speed, and the rows in which no group is seen."""
+    path = smoothed(raw, rate, seconds)
+    velocity = derivative(path, 1.0)
+    hidden = np.zeros(len(raw), bool)
+    if (lost := np.isnan(velocity)).any():
+        hidden = lost.all(axis=1)
+        velocity[lost] = 0
+        path = np.cumsum(np.nan_to_num(np.diff(path, axis=0, prepend=path[:1])), axis=0)
+    return path, lengths(velocity), hidden
 
 
 def _jitter(raw: Floats) -> float:
@@ -79,26 +124,3 @@ def _jitter(raw: Floats) -> float:
     rough = np.abs(np.diff(raw[rows[:, None] + np.arange(5)], 4, axis=1))
     rough = rough[np.isfinite(rough)]
     return float(np.median(rough)) / 0.6745 / math.sqrt(70) if rough.size else 0.0
-
-
-def _smoothed_motion(raw: Floats, rate: float, jitter: float, seconds: float) -> Motion:
-    path = smoothed(raw, rate, seconds)
-    velocity = derivative(path, 1.0)
-    hidden = np.zeros(len(raw), bool)
-    if (lost := np.isnan(velocity)).any():
-        hidden = lost.all(axis=1)
-        velocity[lost] = 0
-        path = np.cumsum(np.nan_to_num(np.diff(path, axis=0, prepend=path[:1])), axis=0)
-    speed = _lengths(velocity)
-    spike = np.zeros(2 * round(4 * seconds * rate) + 5)
-    spike[len(spike) // 2] = jitter
-    noise = NOISE_MARGIN * float(np.linalg.norm(derivative(smoothed(spike, rate, seconds), 1.0)))
-    humps = Humps.of(speed).joined(Humps.depths, math.log(2))
-    sizes = reaches(path, humps)
-    # So weighted, no length of rest outvotes the movements, and a marker's jump has little say.
-    weights = sizes**2 + TINY
-    tempo, peak, reach = (
-        float(np.quantile(values, 0.5, weights=weights, method="inverted_cdf"))
-        for values in (humps.widths(), humps.peaks, sizes)
-    )
-    return Motion(path, speed, hidden, rate, tempo, peak, reach, jitter, noise)

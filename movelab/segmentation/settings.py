@@ -22,3 +22,6 @@ class Settings:
     start_shift: float = 0.0
     stop_shift: float = 0.0
     join_shift: float = 0.0
+
+
+DEFAULTS = Settings()

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from movelab.core import Floats, Ints, Progress, part_of, runs, silent
+from movelab.core import Floats, Ints, Progress, part_of, silent
 from movelab.segmentation.evidence import (
     LENGTHS,
     LONGEST,
@@ -44,10 +44,9 @@ class ChangePoints:
     def __init__(self, motion: Motion, progress: Progress = silent) -> None:
         self._motion = motion
         rows = np.arange(0, len(motion.speed), max(motion.rate / RATE, 1)).astype(int)
-        gaps = runs(motion.hidden).ravel()
         samples = _scaled(motion, rows)
-        borders = [[np.array([0]), gaps] for _ in COARSENESS]
-        for start, stop in np.searchsorted(rows, runs(~motion.hidden)).tolist():
+        borders = [[np.array([0]), motion.seen.ravel()] for _ in COARSENESS]
+        for start, stop in np.searchsorted(rows, motion.seen).tolist():
             stage = part_of(progress, start / len(rows), stop / len(rows))
             for found, path in zip(borders, best_paths(samples, start, stop, stage), strict=True):
                 found.append(rows[path])

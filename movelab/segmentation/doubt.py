@@ -1,0 +1,46 @@
+"""How unsure a border is: how far it moves under settings that another person might choose."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from movelab.core import Floats, Ints
+from movelab.segmentation.motion import Motion
+from movelab.segmentation.settings import Settings
+from movelab.segmentation.spans import borders, distances
+
+# Changes of coarseness, rest_speed and rest_length: small ones, and ones twice as large.
+OTHER_OPINIONS = np.array(
+    [
+        [0.15, -0.3, 0.2],
+        [-0.15, 0.3, -0.2],
+        [0.3, 0.6, 0.4],
+        [-0.3, -0.6, -0.4],
+        [0.45, -0.9, 0.6],
+        [-0.45, 0.9, -0.6],
+    ]
+)
+FAR = 0.5  # tempos; a border that moves so far is another border
+AT_A_GAP = 0.5
+
+
+def doubts(
+    spans: Ints, motion: Motion, settings: Settings, cut: Callable[[Settings], Ints]
+) -> Floats:
+    """From 0 to 1 for each of the `borders` of the spans that `cut` gave for these settings."""
+    frames = len(motion.speed)
+    rows = borders(spans, frames)
+    moved = []
+    for coarser, faster, longer in OTHER_OPINIONS:
+        other = replace(
+            settings,
+            coarseness=settings.coarseness + coarser,
+            rest_speed=settings.rest_speed + faster,
+            rest_length=settings.rest_length + longer,
+        )
+        moved.append(distances(rows, borders(cut(other), frames)) / (FAR * motion.tempo))
+    doubt: Floats = np.minimum(moved, 1).mean(axis=0)
+    # Every opinion agrees on where the data ends, but the movement did not end there.
+    doubt[1:-1][np.isin(rows[1:-1], motion.seen)] = AT_A_GAP
+    return doubt
