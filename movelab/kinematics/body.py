@@ -5,12 +5,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
+import numpy as np
+
 from movelab.core import MovelabError, Recording
+from movelab.kinematics.geometry import guess_roles
 from movelab.kinematics.links import find_links
-from movelab.kinematics.names import SIDES, same_points
+from movelab.kinematics.names import SIDES, places_of, same_points
 from movelab.kinematics.roles import ROLES, Points, Roles, hand_points, named_roles
 from movelab.kinematics.sampling import Sample
 from movelab.kinematics.upright import find_up
+from movelab.kinematics.vocabulary import TOP
 
 # The left hand must clearly lead, so that two-handed movements all get the same side.
 _LEFT_LEAD = 1.25
@@ -56,7 +60,7 @@ class Body:
 
     def roles_in(self, recording: Recording) -> Roles:
         """The roles as a recording spells their points, less those it lacks or did not measure."""
-        return _spelled(self.roles, recording)
+        return spelled(self.roles, recording)
 
 
 def find_body(recording: Recording) -> Body:
@@ -67,10 +71,9 @@ def find_body(recording: Recording) -> Body:
     sample = Sample(recording)
     people = named_roles(sample.names, sample.unusable)
     roles = dict(_busiest(people, sample)) if people else {}
-    if not roles:
-        usable = [(name,) for name in sample.names if name not in sample.unusable]
-        roles = {"right_hand": max(usable, key=sample.travel)} if usable else {}
-    return _body(recording, sample, roles, find_up(sample, roles, recording.vertical_axis), None)
+    up = find_up(recording, sample, roles)
+    roles |= guess_roles(sample, roles, np.array(up))
+    return _body(recording, sample, roles, up, None)
 
 
 def corrected_body(
@@ -90,7 +93,7 @@ def corrected_body(
     if len(up) != 3 or not 0 < (size := math.hypot(*up)) < math.inf:
         raise MovelabError(f"Expected three numbers, not all zero, for up, got {tuple(up)}.")
     direction = (up[0] / size, up[1] / size, up[2] / size)
-    return _body(recording, Sample(recording), _spelled(roles, recording), direction, side)
+    return _body(recording, Sample(recording), spelled(roles, recording), direction, side)
 
 
 def _body(
@@ -101,19 +104,24 @@ def _body(
     side: str | None,
 ) -> Body:
     side = side or _working_side(sample, roles)
-    hand = next(iter(hand_points(roles, side)), None)
+    places = places_of(sample.names)
+    hand = min(
+        hand_points(roles, side), key=lambda n: TOP.isdisjoint(places[n].words), default=None
+    )
     return Body(roles, up, side, hand, find_links(recording, sample, roles))
 
 
-def _spelled(roles: Mapping[str, Sequence[str]], recording: Recording) -> Roles:
-    present = set(recording.point_names)
+def spelled(roles: Mapping[str, Sequence[str]], recording: Recording) -> Roles:
+    """Groups of points under the names that a recording has for them, less the unmeasured."""
+    names = tuple(recording.point_names)
     chosen = {name for points in roles.values() for name in points}
-    if chosen <= present:
-        spelling = {name: name for name in chosen}
-    else:
-        spelling = same_points(sorted(chosen), recording.point_names)
-        spelling |= {name: name for name in chosen & present}
-    spelled = {
+    spelling = {name: name for name in chosen.intersection(names)}
+    if len(spelling) < len(chosen):
+        places = places_of(names)
+        known = sorted(spelling) or _main_points(recording)
+        owner = places[known[0]].owner if known else ""
+        spelling |= same_points(chosen - set(spelling), names, owner)
+    found = {
         role: tuple(
             spelling[name]
             for name in points
@@ -121,7 +129,13 @@ def _spelled(roles: Mapping[str, Sequence[str]], recording: Recording) -> Roles:
         )
         for role, points in roles.items()
     }
-    return {role: points for role, points in spelled.items() if points}
+    return {role: points for role, points in found.items() if points}
+
+
+def _main_points(recording: Recording) -> list[str]:
+    sample = Sample(recording)
+    people = named_roles(sample.names, sample.unusable)
+    return [points[0] for points in _busiest(people, sample).values()] if people else []
 
 
 def _busiest(people: Sequence[Roles], sample: Sample) -> Roles:

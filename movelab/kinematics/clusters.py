@@ -8,7 +8,15 @@ import numpy as np
 from movelab.core import Floats, Ints, Mask, Recording
 from movelab.kinematics.names import places_of
 from movelab.kinematics.sampling import positions_at, spread
-from movelab.kinematics.vectors import across, dot, frame_from, length, mean_of_known, unit
+from movelab.kinematics.vectors import (
+    across,
+    deviation,
+    dot,
+    frame_from,
+    length,
+    mean_of_known,
+    unit,
+)
 
 _SAMPLE_ROWS = 96
 _FEWEST_ROWS = 5
@@ -68,7 +76,7 @@ def rebuild(recording: Recording, column: int, track: Floats, seen: Ints, gaps: 
             fits = _keeps_shape(corners, sample[:, triad])
             local = _local(source[ends[..., None], triad], at_ends)
             # A cluster that holds the marker elsewhere on coming back has not carried it.
-            fits &= ~(length(local - usual) > 4 * _TOLERANCE).any(axis=0)[gaps.gap[waiting]]
+            fits &= ~np.logical_or(*(length(local - usual) > 4 * _TOLERANCE))[gaps.gap[waiting]]
             offsets = gaps.blend(local, waiting[fits])
             offsets = np.where(np.isnan(offsets), usual, offsets)
             origin, axes = _triad_frame(corners[fits])
@@ -88,19 +96,15 @@ def rebuild(recording: Recording, column: int, track: Floats, seen: Ints, gaps: 
             waiting = waiting[~fits]
 
 
-def _deviation(values: Floats) -> Floats:
-    return np.sqrt(mean_of_known((values - mean_of_known(values)) ** 2))
-
-
 def _mates(recording: Recording, sample: Floats, column: int) -> list[int]:
     """The columns of the points that move as one with a point, the most rigid first."""
     names = tuple(recording.point_names)
     if names[column] in recording.unmeasured:
         return []
     distances = length(sample - sample[:, [column]])
-    slack, distance = _deviation(distances), mean_of_known(distances)
+    slack, distance = deviation(distances), mean_of_known(distances)
     together = np.where(np.isnan(distances)[..., None], np.nan, sample)
-    followed = length(_deviation(together)) > np.maximum(_FOLLOWED * slack, _TOLERANCE)
+    followed = length(deviation(together)) > np.maximum(_FOLLOWED * slack, _TOLERANCE)
     close = (slack < _TOLERANCE) & (distance < _FARTHEST_MATE) & (distance > 1e-3)
     close &= np.isfinite(distances).sum(axis=0) >= _FEWEST_ROWS
     places = places_of(names)
@@ -123,7 +127,7 @@ def _triads(sample: Floats, column: int, mates: list[int]) -> list[tuple[Ints, F
     triads = np.array(list(combinations(mates, 3)))
     corners = sample[:, triads]
     local = _local(corners, sample[:, [column]])
-    error, usual = length(_deviation(local)), mean_of_known(local)
+    error, usual = length(deviation(local)), mean_of_known(local)
     base = unit(corners[:, :, 1] - corners[:, :, 0])
     height = mean_of_known(length(across(corners[:, :, 2] - corners[:, :, 0], base)))
     good = (error < _TOLERANCE) & (height > _TOLERANCE / 2)
@@ -145,8 +149,7 @@ def _local(corners: Floats, point: Floats) -> Floats:
 def _keeps_shape(corners: Floats, usual: Floats) -> Mask:
     """For each row of (rows, mates, 3): are all there, and as far apart as usual?"""
     sides, usual_sides = (length(c - np.roll(c, 1, axis=1)) for c in (corners, usual))
-    kept: Mask = (np.abs(sides - mean_of_known(usual_sides)) < 2 * _TOLERANCE).all(axis=1)
-    return kept
+    return np.asarray((np.abs(sides - mean_of_known(usual_sides)) < 2 * _TOLERANCE).all(axis=1))
 
 
 def _carried(pair: Floats, pair_at_ends: Floats, at_ends: Floats, gaps: Gaps, rows: Ints) -> Floats:

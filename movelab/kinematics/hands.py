@@ -8,7 +8,7 @@ from movelab.core import Floats, Recording
 from movelab.kinematics.landmarks import Landmarks
 from movelab.kinematics.roles import Points
 from movelab.kinematics.smoothing import smoothed
-from movelab.kinematics.vectors import across, mean_of_known, rotation_matrices, unit
+from movelab.kinematics.vectors import across, mean_in, rotation_matrices, unit
 
 
 def hand_axes(
@@ -37,18 +37,26 @@ def _from_orientation(
     """Picks the two of a segment's own axes that point towards the fingers and the thumb.
 
     Skeletons give a hand the axes of its forearm, so the forearm shows which one runs along it.
-    In their rest pose the thumb points forward: Xsens' x, with the arms along y or z, and BVH's
-    z, with the arms along x.
+    A point on the thumb's side shows the other. Without one, the thumb is taken to point forward
+    in the rest pose: Xsens' x, with the arms along y or z, and BVH's z, with the arms along x.
     """
     axes = rotation_matrices(recording.orientations[name])
-    along, sign = 1, -1.0 if side == "right" else 1.0
+    along = np.array([0, -1.0 if side == "right" else 1.0, 0])
     if elbow := marks.roles.get(f"{side}_elbow"):
         forearm = recording.orientations.get(elbow[0])
         end = marks.roles.get(f"{side}_wrist") or marks.roles[f"{side}_hand"]
         frame = axes if forearm is None else rotation_matrices(forearm)
-        local = mean_of_known(np.einsum("fij,fi->fj", frame, at[end] - at[elbow]))
-        if np.isfinite(local).all():
-            along = int(np.abs(local).argmax())
-            sign = float(np.copysign(1, local[along]))
-    directions = smoothed(axes[:, :, [along, 2 if along == 0 else 0]], recording.rate)
-    return sign * directions[:, :, 0], directions[:, :, 1]
+        along = _nearest_axis(mean_in(frame, at[end] - at[elbow]), along)
+    thumbward = np.eye(3)[2 if along[0] else 0]
+    if arrow := marks.hands[side].thumbward:
+        local = across(mean_in(axes, at[arrow[1]] - at[arrow[0]]), along)
+        thumbward = _nearest_axis(local, thumbward)
+    directions = smoothed(axes @ np.stack([along, thumbward], axis=1), recording.rate)
+    return directions[:, :, 0], directions[:, :, 1]
+
+
+def _nearest_axis(direction: Floats, otherwise: Floats) -> Floats:
+    if not np.abs(direction).max() > 0:
+        return otherwise
+    axis: Floats = np.eye(3)[np.abs(direction).argmax()] * np.sign(direction)
+    return axis

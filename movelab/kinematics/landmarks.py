@@ -86,6 +86,10 @@ def _edges(points: Points, places: Mapping[str, Place]) -> Arrow:
     return left, right
 
 
+def _top(points: Points, places: Mapping[str, Place]) -> Points:
+    return _those(points, lambda name: not TOP.isdisjoint(places[name].words))
+
+
 def _pair(roles: Roles, kind: str) -> Arrow:
     return roles.get(f"left_{kind}", ()), roles.get(f"right_{kind}", ())
 
@@ -97,20 +101,24 @@ def _between(pair: Arrow) -> Points:
 
 
 def _trunk(roles: Roles, places: Mapping[str, Place]) -> Trunk:
+    if all(role.endswith(("back", "pelvis", "head", "shoulder", "hip")) for role in roles):
+        # With no limbs the trunk itself is what moves, and in its own frame it would not.
+        return Trunk((), (), (), (), on_skin=False)
     back, pelvis, head = (roles.get(role, ()) for role in ("back", "pelvis", "head"))
     shoulders, hips = _pair(roles, "shoulder"), _pair(roles, "hip")
     chest, seat = _between(shoulders), _between(hips)
-    top = _those(back, lambda name: not TOP.isdisjoint(places[name].words))
     back_edges = _edges(back, places)
+    top = _top(back, places)
+    lower = _those(back, lambda name: bool(top) and name not in top and not places[name].edge)
     rightward = _arrows(shoulders, back_edges, hips, _edges(pelvis, places))
     plate = back[:3] if len(back) >= 3 and not rightward else ()
     if not rightward:
-        rightward = _arrows((back, shoulders[1]), (shoulders[0], back), _edges(head, places))
-        rightward += _arrows(_pair(roles, "elbow"))
+        rightward = _arrows((back, shoulders[1]), (shoulders[0], back))
     upward = _arrows(
         (seat or pelvis, chest or back),
         (pelvis or seat, back or chest),
         (_between(back_edges), top),
+        (lower, top if len(lower) > 1 else chest),
     )
     if not (upward or plate) and len(back) >= 3 and not chest:
         plate = back[:3]
@@ -140,13 +148,13 @@ def _hand(roles: Roles, places: Mapping[str, Place], side: str) -> Hand:
     tip = _those(hand, lambda name: not places[name].edge)
     # Seen from its back, a right hand has the thumb on the left.
     cluster = edges[::-1] if side == "right" else edges
-    along = _arrows((wrist, hand), (_between(edges), tip))
+    along = _arrows((wrist, _top(hand, places) or hand), (_between(edges), tip))
     thumbward = _arrows(cluster, _across(hand, places), _across(wrist, places))
     if len(hand) >= 3 and not thumbward:
         along += _arrows((hand[1:3], hand[:1]))
         thumbward = _arrows((hand[1:2], hand[2:3]))
-    along += _arrows((hand, fingers))
-    thumbward += _arrows((hand or wrist, thumb), (wrist[:1], wrist[1:2]), (hand[:1], hand[1:2]))
+    along += _arrows((hand or wrist, fingers))
+    thumbward += _arrows((hand or wrist, thumb), (wrist[:1], wrist[1:2]))
     if thumbward:
         along += _arrows((elbow, hand or wrist))
     return Hand(next(iter(along), None), next(iter(thumbward), None))
@@ -159,7 +167,7 @@ def _across(points: Points, places: Mapping[str, Place]) -> Arrow:
         return _those(points, lambda name: (words | {metacarpal}) & set(places[name].words))
 
     little, thumb = marked(LITTLE_SIDE, "5"), marked(THUMB_SIDE, "2")
-    if len(points) > 2 and not (little and thumb):
-        return (), ()
+    if len(points) > 2:
+        return little, thumb or _top(points, places)
     others = _those(points, lambda name: name not in little + thumb)
     return little or others, thumb or others

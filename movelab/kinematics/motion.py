@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from movelab.core import Floats, MovelabError, Recording, runs
-from movelab.kinematics.body import Body
+from movelab.core import Floats, Ints, Mask, MovelabError, Recording, runs
+from movelab.kinematics.body import Body, spelled
 from movelab.kinematics.gaps import fill_gaps
 from movelab.kinematics.names import SIDES
 from movelab.kinematics.roles import Points, hand_points
@@ -22,9 +22,9 @@ def driving_points(recording: Recording, body: Body, driver: str = "hand") -> tu
     """
     if driver.startswith("point:"):
         name = driver.removeprefix("point:")
-        if name not in recording.point_names:
-            raise MovelabError(f"{recording.name} has no point named {name!r}. Choose another.")
-        return ((name,),)
+        if not (point := spelled({driver: (name,)}, recording).get(driver)):
+            raise MovelabError(f"{recording.name} has no measured point {name!r}. Choose another.")
+        return (point,)
     sides = {"hand": (body.side,), "left": ("left",), "right": ("right",), "both": SIDES}
     if driver not in sides:
         raise MovelabError(f"Expected hand, left, right, both or point:NAME, got {driver!r}.")
@@ -76,12 +76,21 @@ def centre_of(positions: Floats) -> Floats:
     steps = np.einsum("fpi,fp->fi", np.diff(known, axis=0), both)
     steps /= np.maximum(both.sum(axis=1), 1)[:, None]
     path = np.concatenate([np.zeros((1, 3)), np.cumsum(steps, axis=0)])
-    start = 0
-    for size in np.diff(runs(wanted))[:, 0]:
-        part = slice(start, start + size)
-        ties = np.flatnonzero((seen[part] == seen[part][count[part].argmax()]).all(axis=1))
-        drift = (means[part] - path[part])[ties]
-        spread = [np.interp(np.arange(size), ties, drift[:, axis]) for axis in range(3)]
-        centre[rows[part]] = path[part] + np.transpose(spread)
-        start += size
+    centre[rows] = path + _drift(means - path, seen, np.diff(runs(wanted))[:, 0])
     return centre
+
+
+def _drift(errors: Floats, seen: Mask, sizes: Ints) -> Floats:
+    """`errors` drawn straight between the rows of each stretch that see its fullest set."""
+    rows = np.arange(len(errors))
+    stretch = np.repeat(np.arange(len(sizes)), sizes)
+    stops = np.cumsum(sizes)
+    fullest = np.maximum.reduceat(seen.sum(axis=1) * len(rows) + rows, stops - sizes) % len(rows)
+    tied = np.all(seen == seen[fullest[stretch]], axis=1)
+    before = np.maximum.accumulate(np.where(tied, rows, -1))
+    after = np.minimum.accumulate(np.where(tied, rows, len(rows))[::-1])[::-1]
+    before = np.where(before < (stops - sizes)[stretch], after, before)
+    after = np.where(after >= stops[stretch], before, after)
+    share = (rows - before) / np.maximum(after - before, 1)
+    drift: Floats = errors[before] + share[:, None] * (errors[after] - errors[before])
+    return drift

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -42,25 +42,25 @@ def marker_set(recording: Recording) -> str:
 
 @lru_cache(maxsize=256)
 def _marker_set(names: tuple[str, ...]) -> str:
-    return hashlib.sha256("\n".join(sorted(_bare_names(names))).encode()).hexdigest()[:16]
+    bare = sorted(_squashed(rest) for _, rest in _split_owners(names))
+    return hashlib.sha256("\n".join(bare).encode(errors="replace")).hexdigest()[:16]
 
 
-def same_points(names: Sequence[str], others: Sequence[str]) -> dict[str, str]:
-    """For each of `names`, its spelling among `others`, where those have that point."""
-    spelling = dict(zip(_bare_names(tuple(others)), others, strict=True))
-    bare = zip(names, _bare_names(tuple(names)), strict=True)
-    return {name: spelling[key] for name, key in bare if key in spelling}
+def same_points(wanted: Iterable[str], names: tuple[str, ...], owner: str) -> dict[str, str]:
+    """Each wanted name as `names` spell it, if they have it; of several people, `owner`'s."""
+    split = sorted(zip(_split_owners(names), names, strict=True), key=lambda s: s[0][0] == owner)
+    spelling = {_squashed(rest): name for (_, rest), name in split}
+    found = {}
+    for name in wanted:
+        starts = [0, *(match.end() for match in re.finditer(r"[:_\s.\-]", name))]
+        endings = (_squashed(name[start:]) for start in starts)
+        if (ending := next(filter(spelling.__contains__, endings), None)) is not None:
+            found[name] = spelling[ending]
+    return found
 
 
-def _bare_names(names: tuple[str, ...]) -> list[str]:
-    """Names without case, separators or prefix; several people are numbered by prefix."""
-    split = _split_owners(names)
-    bare = [_SEPARATOR.sub("", rest).casefold() for _, rest in split]
-    seen: Counter[str] = Counter()
-    for index in sorted(range(len(names)), key=lambda i: (split[i][0], names[i])):
-        seen[bare[index]] += 1
-        bare[index] += f"\t{seen[bare[index]]}"
-    return bare
+def _squashed(name: str) -> str:
+    return _SEPARATOR.sub("", name).casefold()
 
 
 @lru_cache(maxsize=256)
@@ -128,26 +128,21 @@ def _prefixes(names: Sequence[str]) -> list[str]:
     for name in names:
         for separator in _SEPARATOR.finditer(name.rstrip("_ .-")):
             rests[name[: separator.end()]].append(name[separator.end() :])
-    found = []
-    for prefix, following in rests.items():
-        places = [_read("", rest) for rest in following]
-        parts = {place.part for place in places} - {""}
-        words = words_of(prefix)
-        if not words or any(
-            prefix != other and other.startswith(prefix) and len(rests[other]) == len(following)
-            and not _is_body_word(words_of(other)[-1])
-            for other in rests
-        ):  # fmt: skip
-            continue
-        if not any(map(_is_body_word, words)):
-            own = len(parts) > 1 or bool(parts - {"back", "finger"})
-        elif any(word in SIDE_OF for word in words):
-            own = len(parts) > 2 and {place.side for place in places} >= set(SIDES)
-        else:
-            own = len(parts) > 3
-        if own:
-            found.append(prefix)
-    return found
+    return [prefix for prefix, rest in rests.items() if _is_prefix(prefix, rest, len(names))]
+
+
+def _is_prefix(beginning: str, rests: Sequence[str], total: int) -> bool:
+    places = [_read("", rest) for rest in rests]
+    parts = {place.part for place in places} - {""}
+    words = words_of(beginning)
+    if not any(map(_is_body_word, words)):
+        # Two markers at the back and middle of a box do not make it a person.
+        return bool(parts - {"back", "finger"}) or len(parts) > 1 or len(rests) == total > 1
+    if any(word in SIDE_OF for word in words):
+        return len(parts) > 2 and 2 * sum(bool(place.side) for place in places) > len(places)
+    if len(rests) == total > 1:
+        return len(parts) > 1 or not any(word in PART_OF for word in words)
+    return len(parts) > 3
 
 
 def _with_sides(person: dict[str, Place]) -> dict[str, Place]:
@@ -190,7 +185,10 @@ def _with_joints(person: dict[str, Place]) -> dict[str, Place]:
         if count["shank"] == count["thigh"] == 1 and not count["knee"]:
             moved |= {"thigh": "hip", "shank": "knee", "hip": "thigh"}
         for name, place in person.items():
-            if place.side == side and vocabulary.HELPER.isdisjoint(place.words):
+            is_segment = set(place.words) - set(SIDE_OF) == {"hand"} and "forearm" in moved
+            if place.side == side and is_segment and count["hand"] > 1 and not count["wrist"]:
+                person[name] = replace(place, part="wrist")
+            elif place.side == side and vocabulary.HELPER.isdisjoint(place.words):
                 part = moved.get(place.part, place.part)
                 if "knee" in moved.values() and not count["ankle"] and "foot" in place.words:
                     part = "ankle"

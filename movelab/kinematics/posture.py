@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from movelab.core import Floats, Progress, Recording, part_of, silent
+from movelab.core import Floats, Mask, Progress, Recording, part_of, silent
 from movelab.kinematics.body import Body
 from movelab.kinematics.gaps import fill_gaps
 from movelab.kinematics.hands import hand_axes
@@ -43,14 +43,13 @@ def pose(recording: Recording, body: Body, progress: Progress = silent) -> Pose:
     unusable = frozenset(recording.unmeasured)
     marks = landmarks_of(names, roles, unusable)
     points = fill_gaps(recording, marks.points, part_of(progress, 0, 0.5)).positions
-    lost = np.isnan(points[:, :, 0])
-    if (unseen := lost.all(axis=0)).any():
-        unusable |= {name for name, gone in zip(marks.points, unseen, strict=True) if gone}
-        marks = landmarks_of(names, roles, unusable)
+    gappy = np.isnan(points.sum(axis=0)[:, 0])
+    if unseen := {marks.points[i] for i in np.flatnonzero(gappy) if np.isnan(points[:, i]).all()}:
+        marks = landmarks_of(names, roles, unusable | unseen)
         points = fill_gaps(recording, marks.points).positions
-        lost = np.isnan(points[:, :, 0])
+        gappy = np.isnan(points.sum(axis=0)[:, 0])
     progress(0.5, "Smoothing")
-    centres = smoothed(_centres(marks, points, lost.any(axis=0).tolist()), recording.rate)
+    centres = smoothed(_centres(marks, points, gappy), recording.rate)
     at: dict[Points, Floats] = {group: centres[:, i] for group, i in marks.groups.items()}
     progress(0.8, "Following the trunk")
     origin, axes = trunk_frame(recording, marks, at, np.array(body.up, centres.dtype))
@@ -66,16 +65,16 @@ def pose(recording: Recording, body: Body, progress: Progress = silent) -> Pose:
     )
 
 
-def _centres(marks: Landmarks, points: Floats, gappy: list[bool]) -> Floats:
+def _centres(marks: Landmarks, points: Floats, gappy: Mask) -> Floats:
     """(frames, groups, 3) from (frames, points, 3)."""
     if not marks.groups:
         return points
     weights = marks.weights.astype(points.dtype)
-    if not any(gappy):
+    if not gappy.any():
         return weights @ points
     centres = weights @ np.nan_to_num(points)
     for group, index in marks.groups.items():
         columns = [marks.points.index(name) for name in group]
-        if any(gappy[column] for column in columns):
+        if gappy[columns].any():
             centres[:, index] = centre_of(points.take(columns, axis=1))
     return centres

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import product
 from typing import TypeAlias
 
 from movelab.kinematics.names import SIDES, places_of
@@ -16,7 +17,7 @@ Parts: TypeAlias = Mapping[tuple[str, str], Points]
 # The parts that can play a role, best first.
 _TRUNK = {"back": ("back", "lumbar"), "pelvis": ("pelvis",), "head": ("head",)}
 _LIMBS = {
-    "hand": ("hand", "finger", "thumb"),
+    "hand": ("hand",),
     "wrist": ("wrist",),
     "elbow": ("elbow",),
     "shoulder": ("shoulder",),
@@ -24,6 +25,7 @@ _LIMBS = {
     "knee": ("knee",),
     "foot": ("ankle", "foot"),
 }
+_STAND_INS = (("finger", "hand"), ("thumb", "hand"), ("forearm", "wrist"))
 ROLES = (*_TRUNK, *(f"{side}_{role}" for side in SIDES for role in _LIMBS))
 
 
@@ -59,11 +61,17 @@ def named_roles(names: Points, unusable: frozenset[str]) -> tuple[Roles, ...]:
                 if points:
                     roles[role] = proper or points
                     break
-        for side in SIDES:
-            if not hand_points(roles, side) and (side, "forearm") in parts:
-                roles[f"{side}_wrist"] = parts[side, "forearm"]
-        found.append(roles)
+        for side, (part, kind) in product(SIDES, _STAND_INS):
+            if not hand_points(roles, side) and (side, part) in parts:
+                roles[f"{side}_{kind}"] = parts[side, part]
+        found.append(roles or _nearest_roles(parts))
     return tuple(found)
+
+
+def _nearest_roles(parts: Parts) -> Roles:
+    """For a set with markers on no joint at all, the joint below each segment."""
+    below = {"girdle": "shoulder", "upper_arm": "elbow", "thigh": "knee", "shank": "foot"}
+    return {f"{side}_{below[part]}": points for (side, part), points in parts.items()}
 
 
 def hand_points(roles: Roles, side: str) -> Points:

@@ -24,7 +24,7 @@ def spread(total: int, count: int) -> Ints:
     if total <= count:
         return np.arange(total)
     slots = np.arange(count)
-    return ((slots + slots * slots * _GOLDEN % 1) * (total / count)).astype(np.intp)
+    return np.array((slots + slots * slots * _GOLDEN % 1) * (total / count), np.intp)
 
 
 def positions_at(recording: Recording, rows: Ints) -> Floats:

@@ -8,7 +8,16 @@ from movelab.core import Floats, Recording
 from movelab.kinematics.landmarks import Arrow, Landmarks
 from movelab.kinematics.motion import centre_of
 from movelab.kinematics.roles import Points
-from movelab.kinematics.vectors import across, cross, dot, frame_from, length, mean_of_known, unit
+from movelab.kinematics.vectors import (
+    across,
+    cross,
+    dot,
+    frame_from,
+    length,
+    mean_in,
+    mean_of_known,
+    unit,
+)
 
 # Metres from the skin of the upper back to the line between the shoulders.
 _BACK_DEPTH = 0.1
@@ -50,7 +59,7 @@ def trunk_frame(
 
 def _direction(arrows: Iterable[Arrow], at: Mapping[Points, Floats]) -> Floats | None:
     """(frames, 3) along the best arrow, the next where that is lost, held where all are."""
-    direction = None
+    direction: Floats | None = None
     for tail, head in arrows:
         arrow = at[head] - at[tail]
         direction = arrow if direction is None else _patched(unit(direction), unit(arrow))
@@ -86,34 +95,43 @@ def _held(values: Floats) -> Floats | None:
 def _from_plate(
     marks: Landmarks, at: Mapping[Points, Floats], up: Floats, rightward: Floats | None
 ) -> tuple[Floats | None, Floats | None]:
-    """Up and right, fixed to three markers on the back: up is where it points on average."""
+    """Up and right, fixed to three markers on the back.
+
+    Up is what points up on average. Forward is the side of their plane that the shoulder or,
+    failing that, the hand suggests.
+    """
     first, second, third = (at[name,] for name in marks.trunk.plate)
     plate = frame_from(third - first, second - first)
 
     def fixed(direction: Floats) -> Floats | None:
-        return _held(plate @ mean_of_known(np.einsum("fij,fi->fj", plate, direction)))
+        return _held(plate @ mean_in(plate, direction))
 
     upward = fixed(np.broadcast_to(up, first.shape))
-    if upward is None or rightward is None:
-        if upward is None or not marks.hands:
-            return upward, rightward
-        # The plate faces forward, which is the side where the hands work.
-        hand = at[marks.roles[f"{next(iter(marks.hands))}_hand"]]
-        forward = plate[:, :, 1] * np.sign(mean_of_known(dot(hand - first, plate[:, :, 1])))
-        return upward, _held(cross(forward, upward))
-    steady = fixed(unit(rightward))
-    return upward, rightward if steady is None else steady
+    normal = plate[:, :, 1]
+    if upward is None:
+        return None, rightward
+    if rightward is not None:
+        facing = unit(cross(upward, rightward))
+        # Markers on both chest and back do not lie in a plane that faces forward.
+        if abs(mean_of_known(dot(facing, normal))) < 0.7:
+            return upward, fixed(unit(rightward))
+    elif marks.hands:
+        facing = at[marks.roles[f"{next(iter(marks.hands))}_hand"]] - first
+    else:
+        return upward, None
+    forward = normal * np.copysign(1, mean_of_known(dot(facing, normal)))
+    return upward, _held(cross(forward, upward))
 
 
 def _stance(marks: Landmarks, at: Mapping[Points, Floats], up: Floats, window: float) -> Floats:
     """Right, without a trunk: from the left limb to the right one on average, or the lab's."""
-    for kind in ("hand", "knee", "foot"):
+    for kind in ("elbow", "hand", "knee", "foot"):
         left, right = marks.roles.get(f"left_{kind}"), marks.roles.get(f"right_{kind}")
         if left and right:
             apart = _held(_running_mean(across(at[right] - at[left], up), window))
             if apart is not None and length(apart).min() > 0:
                 return apart
-    return np.eye(3, dtype=up.dtype)[int(abs(up[0]) > 0.9)]
+    return np.array([0, 1, 0] if abs(up[0]) > 0.9 else [1, 0, 0], up.dtype)
 
 
 def _running_mean(values: Floats, window: float) -> Floats:
@@ -125,4 +143,5 @@ def _running_mean(values: Floats, window: float) -> Floats:
     sums = np.cumsum(np.hstack([np.where(known, values, 0), known]), axis=0, dtype=float)
     sums = sums[size:] - sums[:-size]
     means = sums[:, :3] / np.where(sums[:, 3:] > 0.5, sums[:, 3:], np.nan)
-    return np.pad(means, ((size // 2, size - size // 2), (0, 0)), mode="edge")
+    padded: Floats = np.pad(means, ((size // 2, size - size // 2), (0, 0)), mode="edge")
+    return padded

@@ -53,7 +53,8 @@ def rotation_matrices(quaternions: Floats) -> Floats:
         [x * y + w * z, 0.5 - x * x - z * z, y * z - w * x],
         [x * z - w * y, y * z + w * x, 0.5 - x * x - y * y],
     ]
-    return 2 * np.array(rows).transpose(2, 0, 1)
+    matrices: Floats = 2 * np.array(rows).transpose(2, 0, 1)
+    return matrices
 
 
 def mean_of_known(values: Floats, axis: int = 0) -> Floats:
@@ -65,3 +66,13 @@ def mean_of_known(values: Floats, axis: int = 0) -> Floats:
     count = known.sum(axis)
     mean: Floats = np.where(known, values, 0).sum(axis) / np.where(count, count, np.nan)
     return mean
+
+
+def mean_in(axes: Floats, vectors: Floats) -> Floats:
+    """The mean of (frames, 3) vectors as seen from (frames, 3, 3) turning axes."""
+    return mean_of_known(np.einsum("fij,fi->fj", axes, vectors))
+
+
+def deviation(values: Floats) -> Floats:
+    """The standard deviation along axis 0 of what is known."""
+    return np.sqrt(mean_of_known((values - mean_of_known(values)) ** 2))

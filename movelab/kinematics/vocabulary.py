@@ -6,7 +6,7 @@ from functools import lru_cache
 # A name with words of several parts belongs to the first listed: `LHeelBack` is on the foot,
 # `KneeLatEpicondyle` on the knee and `RightHandThumb` on the thumb.
 _PARTS = (
-    ("foot", "foot feet forefoot midfoot heel hee toe toes calcaneus calc cal lcal hallux"),
+    ("foot", "foot feet forefoot midfoot heel hee toe toes calcaneus calc cal hallux"),
     ("foot", "metatarsal meta mt fcc fm fmt fmh vmh smh pm phal"),
     ("ankle", "ankle ank malleolus mall mal fal tam ajc"),
     ("knee", "knee kne kneecap patella pat fle fme kjc"),
@@ -44,17 +44,18 @@ SIDE_OF = dict.fromkeys(("left", "l", "lt", "lft", "gauche", "links"), "left")
 SIDE_OF |= dict.fromkeys(("right", "r", "rt", "rgt", "droit", "droite", "rechts"), "right")
 
 THUMB_SIDE = frozenset({"radial", "rad", "radius", "rsp", "rs", "psr", "wra", "iwr", "in", "inner"})
-THUMB_SIDE |= {"lat", "lateral", "ball", "a"}
+THUMB_SIDE |= {"lat", "lateral", "a"}
 LITTLE_SIDE = frozenset({"ulnar", "uln", "ulna", "usp", "us", "psu", "wrb", "owr", "out", "outer"})
 LITTLE_SIDE |= {"med", "medial", "pinky", "b"}
-TOP = frozenset({"top", "up", "upper", "superior"})
+TOP = frozenset({"top", "up", "upper", "superior", "neck", "c7", "cv", "manubrium", "jugular"})
+TOP |= {"clav", "clavicle", "ij", "sjn", "snj"}
 # Points of a rig or a model that lie on a part without marking it.
 HELPER = frozenset({"roll", "twist", "end", "site", "endsite", "nub"})
 
 _OTHER = (
     "of front rear bottom down low lower inferior mid center centre cent tip base joint marker "
     "cluster anterior posterior ant post proximal distal prox dist spinal process greater "
-    "first second third fourth fifth ext int side cap crest origin hinge dorsal notch"
+    "first second third fourth fifth ext int side cap crest origin hinge dorsal notch ball"
 )
 _INNER_WORDS = {*PART_OF, *SIDE_OF, *THUMB_SIDE, *LITTLE_SIDE, *TOP, *HELPER, *_OTHER.split()}
 _VERTEBRA = re.compile(r"c[1-7]|th?(1[0-2]|[1-9])|l[1-5]")
@@ -82,10 +83,15 @@ def words_of(name: str) -> list[str]:
         for piece in pieces:
             for word in _split(piece.lower()) or (piece.lower(),):
                 joined = words[-1] + word if words else ""
-                if joined in PART_OF or is_vertebra(joined):
+                if joined in PART_OF:
                     words[-1] = joined
                 else:
                     words.append(word)
+    # `L5` and `pT8SpinalProcess` are vertebrae; `ArmL1`, `L5Toe` and `R_TH1` are not.
+    at = int(words[:1] == ["p"])
+    vertebra, rest = "".join(words[at : at + 2]), words[at + 2 :]
+    if is_vertebra(vertebra) and all(PART_OF.get(word, "back") == "back" for word in rest):
+        return [vertebra, *rest]
     return words
 
 
