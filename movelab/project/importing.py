@@ -121,6 +121,7 @@ class _Planner:
         subjects = {key: source.subject for key, source in study.sources.items()}
         self._find = cache(Matcher(files, study.names, subjects).find)
         self._name = cache(checked_name)
+        self._track = cache(self._track_name)
         self._lanes: dict[tuple[int, str], list[Incoming]] = defaultdict(list)
         self._problems: list[str] = []
 
@@ -135,7 +136,7 @@ class _Planner:
                     raise Unfit(entry.cause)
                 recording = self._find(entry.names, entry.subject, folder)
                 start, stop = entry.rows_in(self._study.sources[recording])
-                track = self._name(f"{entry.track or self._usual_track} {entry.layer}", "track")
+                track = self._track(entry.track or self._usual_track, entry.layer)
                 said = entry.label and self._name(entry.label, "label")
                 label = "" if entry.origin == SUGGESTED else said
                 self._lanes[recording, track].append(
@@ -168,6 +169,13 @@ class _Planner:
             if kept:
                 plan.lanes[recording, track] = kept
         return plan
+
+    def _track_name(self, track: str, layer: str) -> str:
+        """The project's own spelling, if it has that track in another letter case."""
+        name = checked_name(f"{track} {layer}", "track")
+        known = [track.name for track in self._study.tracks.values()]
+        alike = (one for one in known if one.casefold() == name.casefold())
+        return name if name in known else next(alike, name)
 
     def _check_limits(self) -> None:
         tracks = {track for _, track in self._lanes}

@@ -15,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from movelab.core import Event, ExportError
+from movelab.formats.c3d import stored_events
 from movelab.formats.c3d_header import (
     BLOCK,
     FLOAT,
@@ -25,6 +26,7 @@ from movelab.formats.c3d_header import (
     Processor,
     read_header,
 )
+from movelab.formats.c3d_layout import find_layout
 from movelab.formats.labels.listing import Listing
 
 MOST_EVENTS = 255
@@ -66,7 +68,7 @@ def write_c3d_events(path: Path, original: Path, listing: Listing, events: Seque
     parameters = {key: one for key, one in header.parameters.items() if _KEPT.fullmatch(key)}
     parameters |= _event_parameters(listing.name, marks, header.processor)
     blocks = len(_section(parameters, header.processor)) // BLOCK
-    data_block = header.data_block
+    data_block = find_layout(original, header).start // BLOCK + 1
     for key in parameters.keys() & {"POINT:DATA_START", "ROTATION:DATA_START"}:
         behind = 0 if key.startswith("POINT") else int(header.number(key) or 0) - data_block
         parameters[key] = _integer(2 + blocks + max(behind, 0), parameters[key], header.processor)
@@ -81,16 +83,12 @@ def write_c3d_events(path: Path, original: Path, listing: Listing, events: Seque
 
 
 def _own_marks(header: Header) -> list[_Mark]:
-    times = header.numbers("EVENT:TIMES")
-    used = header.number("EVENT:USED")
-    count = len(times) // 2 if used is None else min(int(used), len(times) // 2)
-    labels, contexts = (
-        header.texts(f"EVENT:{key}") + [""] * count for key in ("LABELS", "CONTEXTS")
-    )
-    marks = [
-        _Mark(60 * times[2 * i] + times[2 * i + 1], labels[i], contexts[i]) for i in range(count)
-    ]
-    marks = marks or [_Mark(time, name, "") for name, time in header.events]
+    events = stored_events(header)
+    labels, contexts = header.texts("EVENT:LABELS"), header.texts("EVENT:CONTEXTS")
+    # Gait software looks for the side in the context, so the two stay apart as they were.
+    if not header.numbers("EVENT:TIMES") or min(len(labels), len(contexts)) < len(events):
+        labels, contexts = [name for name, _ in events], ["General"] * len(events)
+    marks = map(_Mark, (time for _, time in events), labels, contexts)
     return [mark for mark in marks if math.isfinite(mark.time)]
 
 

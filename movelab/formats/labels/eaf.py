@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 # The type of a dependent tier that holds the origin of each label above it.
 _ORIGIN = "movelab-origin"
 _RECORDING = "movelab-recording"
+_FIRST_FRAME = "movelab-first-frame"
 _DEEPEST_TIER = 20
 _SAVE_AGAIN = "Open it in ELAN and save it again."
 
@@ -33,6 +34,8 @@ def read_eaf(path: Path) -> list[Entry | Fault]:
     stated = [one.text or "" for one in root.iterfind(f"HEADER/PROPERTY[@NAME='{_RECORDING}']")]
     media = (one.get("MEDIA_URL", "") for one in root.iterfind("HEADER/MEDIA_DESCRIPTOR"))
     names = (*stated, *named_after(path), *(stem_of(unquote(url)) for url in media))
+    first = to_number(root.findtext(f"HEADER/PROPERTY[@NAME='{_FIRST_FRAME}']"))
+    crop = None if math.isnan(first) else first
     slots = {
         slot.get("TIME_SLOT_ID"): to_number(slot.get("TIME_VALUE")) / 1000
         for slot in root.iter("TIME_SLOT")
@@ -54,7 +57,10 @@ def read_eaf(path: Path) -> list[Entry | Fault]:
             try:
                 origin = checked_origin(origins.get(one.get("ANNOTATION_ID", ""), ""))
                 seconds = _seconds(one, by_id, slots)
-                found.append(Entry(place, names, _value(one), None, None, seconds, origin, track))
+                times = None, None, seconds
+                found.append(
+                    Entry(place, names, _value(one), *times, origin, track, first_frame=crop)
+                )
             except Unfit as error:
                 found.append(Fault(place, str(error)))
     return found
@@ -118,6 +124,7 @@ def _lines(listing: Listing, times: dict[int, int]) -> Iterator[str]:
         'xsi:noNamespaceSchemaLocation="http://www.mpi.nl/tools/elan/EAFv3.0.xsd">\n'
         '<HEADER MEDIA_FILE="" TIME_UNITS="milliseconds">\n'
         f'<PROPERTY NAME="{_RECORDING}">{escape(listing.name)}</PROPERTY>\n'
+        f'<PROPERTY NAME="{_FIRST_FRAME}">{listing.timing.first_frame}</PROPERTY>\n'
         f'<PROPERTY NAME="lastUsedAnnotationId">{2 * count}</PROPERTY>\n</HEADER>\n<TIME_ORDER>'
     )
     # Slots of its own for every annotation, or dragging one in ELAN would move others.

@@ -48,6 +48,7 @@ class Entry(NamedTuple):
         origin: One of ORIGINS, or "" if the file does not say.
         track: "" if the file names none.
         layer: Sends it to a track beside its own, whose name ends so.
+        first_frame: That of the recording which the seconds were counted in, if the file says.
     """
 
     place: str
@@ -60,10 +61,16 @@ class Entry(NamedTuple):
     track: str = ""
     layer: str = ""
     subject: str = ""
+    first_frame: float | None = None
 
     def rows_in(self, recording: Timing) -> tuple[int, int]:
         """The start and stop row. Raises Unfit."""
         first, step, rate = recording.first_frame, recording.frame_step, recording.rate
+        if self.first_frame not in (None, first):
+            raise Unfit(
+                f"It was made for an export that starts at frame {self.first_frame:.0f}, "
+                f"and this one starts at {first}. Import it into a project of that export."
+            )
         source = self.source and ((self.source[0] - first) / step, (self.source[1] - first) / step)
         timed = self.seconds and (self.seconds[0] * rate, self.seconds[1] * rate)
         stated = self.rows or source or timed

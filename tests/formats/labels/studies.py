@@ -1,0 +1,99 @@
+"""Small studies in memory, for tests of import and export."""
+
+from dataclasses import replace
+
+import numpy as np
+from hypothesis import strategies as st
+
+from movelab.core import Segment
+from movelab.project.draft import Draft
+from movelab.project.importing import apply_import, plan_import
+from movelab.project.lanes import NEW
+from movelab.project.records import MANUAL, Source, Span
+from movelab.project.study import Study
+from movelab.project.suggestions import ROW, Suggestions
+
+AWKWARD = [
+    *("=1+1", "<b>", "a/b", "NA", "Größe", "größe", "@x", "-1", "'=1", "a;=1", 'say "hi", ok'),
+    *(
+        "007",
+        "1,5",
+        "<r>x</r>",
+        "_x0041_",
+        "a&amp;b",
+        "投げる",
+        "..",
+        "CON",
+        "a:b?",
+        "x_part",
+        "5%41",
+    ),
+]
+names = (
+    st.text(st.characters(exclude_categories=("C", "Z")) | st.sampled_from(" ,;\"'=-"), max_size=12)
+    .map(lambda text: " ".join(text.split()))
+    .filter(bool)
+)
+
+
+def edited(study, change):
+    ids = [0, *study.sources, *study.tracks, *study.labels, *study.span_by_id]
+    draft = Draft(study, max(ids) + 1)
+    change(draft)
+    tables = ("sources", "tracks", "labels", "lanes")
+    return replace(study, **{table: getattr(draft, table) for table in tables})
+
+
+def study_of(folder, paths=("take.c3d",), *, rate=100.0, first=1, step=1, frames=1000):
+    """Each recording is cut every 100 rows on the track "main"; rows 0 to 100 are a rest."""
+
+    def fill(draft):
+        track = draft.track_named("main").id
+        for number, path in enumerate(paths, 1):
+            key = draft.new_id()
+            timing = frames, rate, first, step
+            draft.sources[key] = Source(key, path, f"{key}", f"P{number}", *timing, "", "", "")
+            cuts = [Segment(row, row + 100, rest=row == 0) for row in range(0, frames, 100)]
+            draft.recut(key, track, cuts)
+
+    return edited(Study(folder / "study.movelab"), fill)
+
+
+def lay(draft, start, stop, label, origin=MANUAL, track="main", recording=0):
+    """Put a segment with set borders on the n-th recording."""
+    key, row = list(draft.sources)[recording], draft.track_named(track).id
+    named = (draft.label_named(row, label).id, origin) if label else (None, None)
+    draft.place(key, row, [Span(NEW, key, row, start, stop, False, *named, True, True)])
+
+
+def labelled(study, *segments):
+    return edited(study, lambda draft: [lay(draft, *segment) for segment in segments])
+
+
+def with_suggestion(study, start, label):
+    """Suggests a label for the first recording's segment at `start`."""
+    track = study.track_named(None).id
+    study = edited(study, lambda draft: draft.label_named(track, label))
+    span = study.span_at(next(iter(study.sources)), track, start)
+    rows = np.array([(span.id, study.label_named(track, label).id, 0.75, 0)], ROW)
+    return replace(study, suggestions={track: Suggestions("graph", rows)})
+
+
+def imported(study, *paths, overwrite=False):
+    plan = plan_import(study, paths, track=study.track_named(None).id)
+    return edited(study, lambda draft: apply_import(draft, plan, overwrite=overwrite)), plan
+
+
+def content(study):
+    """Every segment, as plain values."""
+    return sorted(
+        (
+            *(study.names[span.recording], study.tracks[span.track].name, span.start, span.stop),
+            *(study.labels[span.label].name if span.label else "", span.origin or "", span.rest),
+        )
+        for span in study.span_by_id.values()
+    )
+
+
+def labels(study):
+    return [(start, stop, label) for _, _, start, stop, label, *_ in content(study) if label]
