@@ -51,7 +51,7 @@ def train(corpus: Corpus, training: Training) -> Model:
         )
         for target in range(count)
     ]
-    values = len(examples.features.mean) * max(np.count_nonzero(examples.features.variance), 1)
+    values = len(examples.features.mean) * max(int((examples.features.variance > 0).sum()), 1)
 
     def shares(segments: Floats, _distances: Floats) -> Floats:
         return softmax(log_likelihoods(models, segments) * INDEPENDENT_VALUES / values)

@@ -17,7 +17,7 @@ from movelab.core import Floats, Ints, Progress, part_of, silent
 
 PERPLEXITY = 20
 NEIGHBOURS = 50
-STAGES = ((150, 12.0, 0.5), (290, 1.0, 0.5), (60, 1.0, 0.2))
+STAGES: Sequence[tuple[int, float, float]] = ((150, 12.0, 0.5), (290, 1.0, 0.5), (60, 1.0, 0.2))
 """Steps, exaggeration of attraction, and grid spacing in map units (the kernel is about 1 wide).
 
 First clusters form, then they open out, and last a fine grid parts points that share a cell.

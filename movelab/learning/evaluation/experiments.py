@@ -1,0 +1,155 @@
+"""The experiments of Gutzeit (2021) on a study's own labels: what is run, and in which order."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import product
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from movelab.core import MovelabError, Progress, part_of, silent
+from movelab.learning.classifiers import CLASSIFIERS, find_classifier
+from movelab.learning.evaluation.checkpoint import Checkpoint
+from movelab.learning.evaluation.presets import PRESETS, Preset
+from movelab.learning.evaluation.results import (
+    LEARNING_CURVE,
+    NEW_PERSON,
+    Draw,
+    Evaluation,
+    MapPoint,
+    Outcome,
+    Trial,
+)
+from movelab.learning.evaluation.runner import Runner
+from movelab.learning.evaluation.splits import Splitter
+from movelab.learning.evaluation.summary import best_setting, summarised
+from movelab.learning.evaluation.wording import notes, verdict
+from movelab.learning.map import layout
+
+if TYPE_CHECKING:
+    from movelab.learning.corpus import Corpus
+
+MOST_MAP_POINTS = 3000
+
+
+def evaluate(
+    corpus: Corpus,
+    labels: Mapping[int, str],
+    *,
+    accepted: Collection[int] = (),
+    preset: str = "quick",
+    classifiers: Iterable[str] | None = None,
+    seed: int = 0,
+    checkpoint: Path | None = None,
+    jobs: int = -1,
+    progress: Progress = silent,
+) -> Evaluation:
+    """Compare classifiers on the labelled segments, as far as the labels allow.
+
+    Args:
+        labels: The right answers, by index of the corpus.
+        accepted: Those of them that were accepted suggestions.
+        classifiers: Their names; None for all.
+        checkpoint: A folder from which a cancelled evaluation resumes.
+        jobs: Processes to use, as joblib counts them: -1 for one a core, 1 for this one alone.
+    """
+    if preset not in PRESETS:
+        raise MovelabError(f"There is no preset {preset!r}. Choose {' or '.join(PRESETS)}.")
+    if seed < 0 or jobs == 0:
+        raise MovelabError("The seed cannot be negative, and the number of jobs cannot be 0.")
+    if strays := [index for index in labels if not 0 <= index < len(corpus)]:
+        raise MovelabError(f"There is no segment {strays[0]} among these {len(corpus)}.")
+    titles = {name: find_classifier(name).title for name in classifiers or CLASSIFIERS}
+    splitter = Splitter(labels, corpus.subjects, seed)
+    evaluation = Evaluation(
+        preset, seed, splitter.classes, tuple(splitter.counts.tolist()), tuple(splitter.people)
+    )
+    if len(splitter.classes) > 1 and len(splitter.test):
+        plan = Plan(PRESETS[preset], list(titles), splitter)
+        saved = Checkpoint(checkpoint, corpus, splitter)
+        runs = _carry_out(plan, Runner(corpus, splitter), saved, jobs, part_of(progress, 0, 0.96))
+        points = _map(corpus, splitter, part_of(progress, 0.96, 1))
+        evaluation = replace(evaluation, titles=titles, runs=runs, map=points)
+        evaluation = summarised(evaluation, splitter, plan.tuning)
+    accepted_count = len(labels.keys() & set(accepted))
+    return replace(
+        evaluation, verdict=verdict(evaluation), notes=notes(evaluation, splitter, accepted_count)
+    )
+
+
+class Plan:
+    """The trials of a preset that these labels allow.
+
+    Attributes:
+        tuning: The draws on which every setting is tried.
+        first: The trials that wait for no other.
+        later: How many trials follow once the settings are chosen.
+    """
+
+    def __init__(self, preset: Preset, classifiers: Sequence[str], splitter: Splitter) -> None:
+        sizes = splitter.sizes(preset.sizes)
+        tuning_sizes = {min(size, sizes[-1]) for size in preset.tuning_sizes}
+        curve = [Draw(LEARNING_CURVE, *pair) for pair in product(sizes, range(preset.repeats))]
+        self.tuning = [draw for draw in curve if draw.size in tuning_sizes]
+        self._rest = [draw for draw in curve if draw.size not in tuning_sizes]
+        self._classifiers = classifiers
+        self.later = len(self._rest) * len(classifiers)
+
+        rng = np.random.default_rng(splitter.seed)
+        people = splitter.people_to_leave_out()
+        people = [people[i] for i in np.sort(rng.permutation(len(people))[: preset.most_people])]
+        cases = product(splitter.person_sizes(preset.person_sizes), range(preset.person_repeats))
+        # These test on segments that tuning has validated on, so they keep the default setting.
+        untuned = [Draw(NEW_PERSON, *case, name) for case in cases for name in people]
+        untuned += splitter.folds()
+        self.first: list[Trial] = []
+        for name in classifiers:
+            settings = preset.settings(name, CLASSIFIERS[name].parameters)
+            self.first += [Trial(name, *pair) for pair in product(settings, self.tuning)]
+            self.first += [Trial(name, settings[0], draw) for draw in untuned]
+
+    def second(self, runs: Mapping[Trial, Outcome]) -> list[Trial]:
+        """The rest of each learning curve, with the setting that tuning chose."""
+        chosen = {name: best_setting(runs, name, self.tuning) for name in self._classifiers}
+        return [Trial(name, chosen[name], draw) for name in chosen for draw in self._rest]
+
+
+def _carry_out(
+    plan: Plan, runner: Runner, saved: Checkpoint, jobs: int, progress: Progress
+) -> dict[Trial, Outcome]:
+    """The outcome of every trial, in the plan's order whatever the order in which they ended."""
+    from movelab.learning.evaluation.workers import Workers
+
+    total = len(plan.first) + plan.later
+    done: dict[Trial, Outcome] = {}
+
+    def report() -> None:
+        progress(len(done) / total, f"Evaluating: {len(done):,} of {total:,} trainings done")
+
+    def stage(trials: Sequence[Trial]) -> dict[Trial, Outcome]:
+        done.update({trial: outcome for trial in trials if (outcome := saved.get(trial))})
+        waiting = [trial for trial in trials if trial not in done]
+        # Slow and fast trials are mixed, so that the share done tells the time left.
+        order = np.random.default_rng(0).permutation(len(waiting))
+        for trial, outcome in workers.run([waiting[i] for i in order]):
+            saved.add(trial, outcome)
+            done[trial] = outcome
+            report()
+        return {trial: done[trial] for trial in trials}
+
+    with Workers(runner, jobs, report) as workers:
+        first = stage(plan.first)
+        return first | stage(plan.second(first))
+
+
+def _map(corpus: Corpus, splitter: Splitter, progress: Progress) -> tuple[MapPoint, ...]:
+    rng = np.random.default_rng(splitter.seed)
+    shown = np.sort(rng.permutation(splitter.labelled)[:MOST_MAP_POINTS])
+    places = layout(corpus.embedding[shown], splitter.seed, progress)
+    return tuple(
+        MapPoint(index, x, y, splitter.classes[splitter.truth[index]], corpus.subjects[index])
+        for index, (x, y) in zip(shown.tolist(), places.tolist(), strict=True)
+    )

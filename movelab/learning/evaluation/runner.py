@@ -1,0 +1,67 @@
+"""Carrying out one trial."""
+
+from __future__ import annotations
+
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from movelab.core import Ints, Progress, silent
+from movelab.learning.classifiers import CLASSIFIERS
+from movelab.learning.evaluation.results import CROSS_VALIDATION, Outcome, Trial
+from movelab.learning.evaluation.splits import Splitter
+from movelab.learning.interface import Training
+
+if TYPE_CHECKING:
+    from movelab.learning.corpus import Corpus
+
+
+class Runner:
+    """Trains and scores, on one thread, so that no result depends on the number of cores."""
+
+    def __init__(self, corpus: Corpus, splitter: Splitter) -> None:
+        self._corpus = corpus
+        self._splitter = splitter
+        self._warm: set[str] = set()
+
+    def run(self, trial: Trial, progress: Progress = silent) -> Outcome:
+        from threadpoolctl import threadpool_limits
+
+        split, truth = self._splitter.split(trial.draw), self._splitter.truth
+        training = Training(
+            examples=self._labels(split.examples),
+            parameters=dict(trial.setting),
+            seed=self._splitter.seed + trial.draw.repeat,
+            validation=self._labels(split.stopping),
+            scale_on=np.concatenate([split.examples, split.stopping, split.validation]),
+            progress=progress,
+        )
+        train = CLASSIFIERS[trial.classifier].train
+        if trial.classifier not in self._warm:
+            # The first training in a process imports libraries, which must not be timed.
+            train(self._corpus, training).predict(split.examples[:1])
+            self._warm.add(trial.classifier)
+        with threadpool_limits(1):
+            began = perf_counter()
+            model = train(self._corpus, training)
+            trained = perf_counter()
+            predicted = model.predict(split.test)[0]
+            ended = perf_counter()
+            validated = model.predict(split.validation)[0] if len(split.validation) else None
+        return Outcome(
+            examples=len(split.examples),
+            tested=len(split.test),
+            accuracy=_share(predicted, truth[split.test]),
+            validation=None if validated is None else _share(validated, truth[split.validation]),
+            train_seconds=trained - began,
+            predict_seconds=ended - trained,
+            predicted=predicted.tolist() if trial.draw.experiment == CROSS_VALIDATION else [],
+        )
+
+    def _labels(self, indices: Ints) -> dict[int, int]:
+        return dict(zip(indices.tolist(), self._splitter.truth[indices].tolist(), strict=True))
+
+
+def _share(predicted: Ints, truth: Ints) -> float:
+    return float(np.mean(predicted == truth))
