@@ -8,12 +8,15 @@ import numpy as np
 
 from movelab.core import Floats, Ints, Mask, runs
 from movelab.kinematics import derivative, smoothed
+from movelab.kinematics.vectors import length
 from movelab.segmentation.humps import TINY, Humps
+from movelab.segmentation.noise import jitter, speed_per_jitter, without_jumps
 
-FIRST_SMOOTHING, MOST_SMOOTHING = 0.04, 0.15  # seconds
+LEAST_SMOOTHING, FIRST_SMOOTHING, MOST_SMOOTHING = 0.015, 0.04, 0.15  # seconds
 SMOOTHING = 0.06  # of the width of a brisk bell
 DRIFT = 0.012  # m/s that a hand reaches when it is held still
 NOISE_DEVIATIONS = 3.0
+RAGGED_END = 0.1  # seconds missing at a recording's start or end that are not worth a segment
 
 
 @dataclass(frozen=True)
@@ -54,30 +57,35 @@ class Motion:
 
 def measure(trajectories: Sequence[Floats], rate: float) -> Motion:
     """Of (frames, 3) paths. Smooths twice: to find the bells' width, then in proportion to it."""
-    raw = np.hstack(trajectories).astype(float, copy=False)
+    raw = np.hstack([without_jumps(path, rate) for path in trajectories])
     path, speed, _ = _followed(raw, rate, FIRST_SMOOTHING)
-    seconds = min(SMOOTHING * _Typical(path, speed).width / rate, MOST_SMOOTHING)
+    seconds = SMOOTHING * _Typical(path, speed).width / rate
+    seconds = min(max(seconds, LEAST_SMOOTHING), MOST_SMOOTHING)
     path, speed, hidden = _followed(raw, rate, seconds)
     typical = _Typical(path, speed)
-    jitter = _jitter(raw)
-    spike = np.zeros(2 * round(4 * seconds * rate) + 5)
-    spike[len(spike) // 2] = NOISE_DEVIATIONS * jitter
-    noise = float(np.linalg.norm(derivative(smoothed(spike, rate, seconds), 1.0)))
-    tempo = typical.tempo(hidden)
+    seen = runs(~hidden)
+    if len(seen) and seen[0, 0] < RAGGED_END * rate:
+        seen[0, 0] = 0
+    if len(seen) and len(raw) - seen[-1, 1] < RAGGED_END * rate:
+        seen[-1, 1] = len(raw)
+    deviation = jitter(raw)
     return Motion(
-        path, speed, runs(~hidden), rate, tempo, typical.peak, typical.reach, jitter, noise
+        path,
+        speed,
+        seen,
+        rate,
+        tempo=typical.tempo(hidden),
+        peak=typical.peak,
+        reach=typical.reach,
+        jitter=deviation,
+        noise=NOISE_DEVIATIONS * deviation * speed_per_jitter(rate, seconds),
     )
-
-
-def lengths(vectors: Floats) -> Floats:
-    norms: Floats = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    return norms
 
 
 def reaches(path: Floats, humps: Humps) -> Floats:
     """Metres from each hump's start to its top and on to its end; jitter does not add up in it."""
     ends, tops = path[np.minimum(humps.edges, len(path) - 1)], path[humps.tops]
-    return lengths(tops - ends[:-1]) + lengths(ends[1:] - tops)
+    return length(tops - ends[:-1]) + length(ends[1:] - tops)
 
 
 class _Typical:
@@ -115,12 +123,4 @@ def _followed(raw: Floats, rate: float, seconds: float) -> tuple[Floats, Floats,
         hidden = lost.all(axis=1)
         velocity[lost] = 0
         path = np.cumsum(np.nan_to_num(np.diff(path, axis=0, prepend=path[:1])), axis=0)
-    return path, lengths(velocity), hidden
-
-
-def _jitter(raw: Floats) -> float:
-    """From fourth differences, in which smooth movement cancels and white noise grows by √70."""
-    rows = np.arange(0, len(raw) - 4, 1 + len(raw) // 5000)
-    rough = np.abs(np.diff(raw[rows[:, None] + np.arange(5)], 4, axis=1))
-    rough = rough[np.isfinite(rough)]
-    return float(np.median(rough)) / 0.6745 / math.sqrt(70) if rough.size else 0.0
+    return path, length(velocity), hidden

@@ -17,17 +17,23 @@ def joined(spans: Ints, across: Mask) -> Ints:
 
 
 def shifted(spans: Ints, motion: Motion, settings: Settings) -> Ints:
-    """With the person's shifts, as far as they leave every segment a row and every gap alone."""
-    seconds = np.tile([settings.start_shift, settings.stop_shift], (len(spans), 1))
+    """With the person's shifts. No border passes the middle of a movement or enters a gap."""
+    if not (len(spans) and (settings.start_shift or settings.stop_shift or settings.join_shift)):
+        return spans
+    seconds = np.tile(np.array([settings.start_shift, settings.stop_shift], float), (len(spans), 1))
     touching = spans[1:, 0] == spans[:-1, 1]
     seconds[1:, 0][touching] = seconds[:-1, 1][touching] = settings.join_shift
-    if not seconds.any():
-        return spans
-    rows = np.union1d(spans, motion.seen)
-    room = np.diff(rows, prepend=rows[0], append=rows[-1]) // 2 - 1
-    at = np.searchsorted(rows, spans)
-    shifts = np.clip(np.rint(seconds * motion.rate), -room[at].clip(0), room[at + 1].clip(0))
-    return np.where(spans == motion.stretches(spans), spans, spans + shifts.astype(int))
+    stretches = motion.stretches(spans)
+    seconds[spans == stretches] = 0
+    moved: Ints = spans + np.rint(seconds * motion.rate).astype(int)
+    middles = np.concatenate([[-1], (spans.sum(axis=1) - 1) // 2, [len(motion.speed)]])
+    moved[:, 0] = moved[:, 0].clip(middles[:-2] + 1, middles[1:-1])
+    moved[:, 1] = moved[:, 1].clip(middles[1:-1] + 1, middles[2:])
+    moved = moved.clip(stretches[:, :1], stretches[:, 1:])
+    starts, stops = moved[1:, 0], moved[:-1, 1]
+    crossed = starts < stops
+    starts[crossed] = stops[crossed] = (starts + stops)[crossed] // 2
+    return moved
 
 
 def borders(spans: Ints, frames: int) -> Ints:

@@ -1,0 +1,139 @@
+"""Learning a person's habits from the segments that they corrected or confirmed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from movelab.core import Ints, MovelabError, Progress, Segment, silent
+from movelab.segmentation.cutter import Cutter
+from movelab.segmentation.settings import Settings
+from movelab.segmentation.spans import borders, joined, shifted
+
+_SHIFTS = [
+    sign * size for size in (0.02, 0.05, 0.08, 0.12, 0.16, 0.2, 0.25, 0.3, 0.4) for sign in (-1, 1)
+]
+CANDIDATES: dict[str, list[float]] = {
+    "coarseness": [step / 10 for step in range(-10, 11)],
+    "rest_speed": [-2, -1.5, -1, -0.5, 0, 0.5, 1, 1.5],
+    "rest_length": [-2, -1.5, -1, -0.6, -0.3, 0, 0.3, 0.6, 1, 1.5, 2, 3, 4, 6],
+    "join_place": [-1, -0.5, 0, 0.5, 1],
+    **{name: [0, *_SHIFTS] for name in ("start_shift", "stop_shift", "join_shift")},
+}
+# The steps of the search. Two habits change several settings at once: being early or late with
+# every border, and leaving rests in the movement on one side.
+STEPS: list[dict[str, float]] = [
+    *({name: float(value)} for name, values in CANDIDATES.items() for value in values),
+    *({"start_shift": shift, "stop_shift": shift, "join_shift": shift} for shift in _SHIFTS),
+    *({"rest_length": length, "join_place": side} for length in (2.0, 6.0) for side in (-1.0, 1.0)),
+]
+MOST_STEPS = 6
+# In segments' worth of overlap: what a setting must gain to change at all, and to cross its range.
+# A few corrections thus move only what they clearly speak for.
+PRICE, PRICE_OF_RANGE = 0.15, 0.3
+# The search uses the recordings with most confirmed segments, up to so many of them and their rows.
+MOST_EXAMPLES, MOST_ROWS = 8, 300_000
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Fitted settings, and the agreement (0 to 1) with the person before and after.
+
+    Agreement is the mean, over the confirmed segments, of the intersection over union with the
+    automatic segment of the same kind that overlaps best. Very short ones count less.
+    """
+
+    settings: Settings
+    before: float
+    after: float
+
+
+def fit_settings(
+    examples: Sequence[tuple[Cutter, Sequence[Segment]]],
+    unit: str,
+    start: Settings,
+    progress: Progress = silent,
+) -> Fit:
+    """The settings that cut most like the confirmed segments; nothing outside those is judged."""
+    confirmed = [_Example(cutter, segments, unit) for cutter, segments in examples if segments]
+    if not confirmed:
+        raise MovelabError("There is nothing to learn from yet. Correct or confirm some segments.")
+    confirmed.sort(key=lambda example: -example.weight)
+    rows = np.cumsum([example.cutter.frames for example in confirmed[:MOST_EXAMPLES]])
+    fitted = _searched(confirmed[: max(np.count_nonzero(rows <= MOST_ROWS), 1)], start, progress)
+    weight = sum(example.weight for example in confirmed)
+    before, after = (_overlap(confirmed, settings) / weight for settings in (start, fitted))
+    return Fit(fitted, before, after) if after > before else Fit(start, before, before)
+
+
+class _Example:
+    """One recording's confirmed segments."""
+
+    def __init__(self, cutter: Cutter, segments: Sequence[Segment], unit: str) -> None:
+        segments = sorted(segments, key=lambda segment: segment.start)
+        spans = np.array([(segment.start, segment.stop) for segment in segments])
+        if spans.max() > cutter.frames or (spans[1:, 0] < spans[:-1, 1]).any():
+            raise ValueError(f"expected segments that lie apart within {cutter.frames} rows")
+        rests = np.array([segment.rest for segment in segments])
+        one_rest = rests[1:] & rests[:-1] & (spans[1:, 0] == spans[:-1, 1])
+        self._spans, self._rests = joined(spans, one_rest), rests[np.append(True, ~one_rest)]
+        self._unit = unit
+        self._unshifted: dict[Settings, Ints] = {}
+        self.cutter = cutter
+        # A sliver's overlap is a matter of single rows, and says little.
+        self._weights = np.minimum(np.diff(self._spans)[:, 0] / (2 * cutter.motion.tempo), 1)
+        self.weight = float(self._weights.sum())
+
+    def overlap(self, settings: Settings) -> float:
+        """The weighted sum over the confirmed segments of their best intersection over union."""
+        movements = self._movements(settings)
+        rows = borders(movements, self.cutter.frames)
+        rests = np.ones(len(rows), bool)
+        rests[np.searchsorted(rows, movements[:, 0])] = False
+        # Each piece between the borders of both cuts is what one pair of segments has in common.
+        pieces = np.union1d(rows, self._spans)
+        starts, common = pieces[:-1], np.diff(pieces)
+        ours = np.searchsorted(rows, starts, side="right") - 1
+        theirs = np.searchsorted(self._spans[:, 0], starts, side="right") - 1
+        paired = (theirs >= 0) & (starts < self._spans[theirs, 1])
+        paired &= rests[ours] == self._rests[theirs]
+        both = np.diff(rows)[ours] + np.diff(self._spans)[theirs, 0]
+        best = np.zeros(len(self._spans))
+        np.maximum.at(best, theirs[paired], common[paired] / (both - common)[paired])
+        return float(best @ self._weights)
+
+    def _movements(self, settings: Settings) -> Ints:
+        plain = replace(settings, start_shift=0.0, stop_shift=0.0, join_shift=0.0)
+        if plain not in self._unshifted:
+            self._unshifted[plain] = self.cutter.movements(self._unit, plain)
+        if self._unit == "recording":
+            return self._unshifted[plain]
+        return shifted(self._unshifted[plain], self.cutter.motion, settings)
+
+
+def _overlap(examples: Sequence[_Example], settings: Settings) -> float:
+    return sum(example.overlap(settings) for example in examples)
+
+
+def _searched(examples: Sequence[_Example], start: Settings, progress: Progress) -> Settings:
+    """Takes the step that gains most, until none gains anything."""
+
+    @cache
+    def worth(settings: Settings) -> float:
+        moved = [
+            abs(getattr(settings, name) - getattr(start, name)) / (max(values) - min(values))
+            for name, values in CANDIDATES.items()
+        ]
+        price = sum(PRICE + PRICE_OF_RANGE * share for share in moved if share)
+        return _overlap(examples, settings) - price
+
+    best = start
+    for done in range(MOST_STEPS):
+        began = best
+        for tried, step in enumerate(STEPS):
+            progress((done + tried / len(STEPS)) / MOST_STEPS, "Learning from corrections")
+            best = max(best, replace(began, **step), key=worth)
+        if best == began:
+            break
+    return best
