@@ -44,7 +44,9 @@ def pose(recording: Recording, body: Body, progress: Progress = silent) -> Pose:
     marks = landmarks_of(names, roles, unusable)
     points = fill_gaps(recording, marks.points, part_of(progress, 0, 0.5)).positions
     gappy = np.isnan(points.sum(axis=0)[:, 0])
-    if unseen := {marks.points[i] for i in np.flatnonzero(gappy) if np.isnan(points[:, i]).all()}:
+    if unseen := {
+        marks.points[i] for i in np.flatnonzero(gappy) if np.isnan(points[:, i, 0]).all()
+    }:
         marks = landmarks_of(names, roles, unusable | unseen)
         points = fill_gaps(recording, marks.points).positions
         gappy = np.isnan(points.sum(axis=0)[:, 0])
@@ -72,7 +74,7 @@ def _centres(marks: Landmarks, points: Floats, gappy: Mask) -> Floats:
     weights = marks.weights.astype(points.dtype)
     if not gappy.any():
         return weights @ points
-    centres = weights @ np.nan_to_num(points)
+    centres = weights @ np.where(np.isnan(points), 0, points)
     for group, index in marks.groups.items():
         columns = [marks.points.index(name) for name in group]
         if gappy[columns].any():
