@@ -24,6 +24,8 @@ First clusters form, then they open out, and last a fine grid parts points that 
 """
 WIDEST = 180
 """A map wider than this gets a coarser grid, which bounds the time of a step."""
+EXACT = 600
+"""Up to so many segments, summing over all pairs is quicker than the grid."""
 
 FEW_NEW = 0.2
 """Up to this share of new segments is fitted into a map that does not move."""
@@ -119,7 +121,8 @@ def _descend(
     velocity, gains = np.zeros_like(places), np.ones_like(places)
     for done, (exaggeration, spacing) in enumerate(schedule):
         progress(done / len(schedule), "Laying out the map")
-        force = exaggeration * _attraction(places, affinities) + _repulsion(places, spacing)
+        push = _repulsion(places) if len(places) <= EXACT else _grid_repulsion(places, spacing)
+        force = exaggeration * _attraction(places, affinities) + push
         gains = np.where(force * velocity > 0, gains + 0.2, np.maximum(gains * 0.8, 0.01))
         velocity = 0.8 * velocity + len(places) / exaggeration * gains * force
         velocity = np.clip(velocity, -2, 2, dtype=np.float32)
@@ -139,7 +142,17 @@ def _attraction(places: Floats, affinities: Any) -> Floats:
     return force
 
 
-def _repulsion(places: Floats, spacing: float) -> Floats:
+def _repulsion(places: Floats) -> Floats:
+    x, y = places.T
+    similarity = 1 / (1 + (x[:, None] - x) ** 2 + (y[:, None] - y) ** 2)
+    np.fill_diagonal(similarity, 0)
+    squares = similarity**2
+    force: Floats = squares.sum(axis=1, keepdims=True) * places - squares @ places
+    force /= similarity.sum()
+    return force
+
+
+def _grid_repulsion(places: Floats, spacing: float) -> Floats:
     """Each point is spread over the four nodes around it, and feels the field at the same four."""
     from scipy import fft
 
