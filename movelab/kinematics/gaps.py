@@ -8,11 +8,15 @@ import numpy as np
 from movelab.core import Floats, Ints, Mask, Progress, Recording, runs, silent
 from movelab.kinematics.clusters import Gaps, rebuild
 from movelab.kinematics.sampling import columns_of
+from movelab.kinematics.vectors import length
 
 # A whole reach can hide in a gap that is any longer.
 LONGEST_BRIDGE_SECONDS = 0.25
 # Up to here a curve is as exact as a rigid cluster, and much cheaper.
 _BLINK_SECONDS = 0.05
+# Metres between where a marker was heading and where it came back. Beyond this it has been
+# confused with another, or did something in the gap that its ends do not show.
+_WIDEST_SWERVE = 0.5
 _SLOPE_SECONDS = 0.02
 _BLOCK_ROWS = 8192
 
@@ -93,6 +97,8 @@ def _bridge(track: Floats, spans: Ints, rate: float) -> None:
     reach = max(round(_SLOPE_SECONDS * rate), 1)
     leaving = _slope(track, gaps.before, -reach) * rows - chord
     arriving = _slope(track, gaps.after, reach) * rows - chord
+    swerve = np.maximum(*(length(np.where(np.isnan(v), chord, v)) for v in (leaving, arriving)))
+    first[swerve > _WIDEST_SWERVE] = np.nan
     t = gaps.share[:, None]
     bend = (1 - t) * np.nan_to_num(leaving)[gaps.gap] - t * np.nan_to_num(arriving)[gaps.gap]
     track[gaps.rows] = first[gaps.gap] + t * chord[gaps.gap] + t * (1 - t) * bend

@@ -157,7 +157,9 @@ def _stable(sample: Sample, loose: Points) -> list[Link]:
     named = np.array([bool(place.part) for place in places_of(sample.names).values()])
     reach = np.where(named, _LONGEST_LINK / 2, _LONGEST_LINK)
     reach[sample.index(sorted(sample.unusable))] = 0
-    first, second = np.nonzero((distance < reach) & (slack < _MOST_SLACK))
+    # Unidentified trajectories come and go, and are a different marker each time.
+    together = np.isfinite(distances).mean(axis=0) >= 0.5
+    first, second = np.nonzero(together & (distance < reach) & (slack < _MOST_SLACK))
     links = []
     for pair in np.argsort((distance + 10 * slack)[first, second]):
         a, b = columns[first[pair]], second[pair]

@@ -178,3 +178,8 @@ def test_a_recording_with_nothing_seen_has_an_empty_body():
     assert (body.roles, body.hand, body.links) == ({}, None, ())
     assert driving_points(recording, body) == (("a",),)
     assert pose(recording, body).positions == {}
+
+
+def test_a_point_that_is_seldom_seen_is_not_linked():
+    recording = hidden(Figure().record(PAPER | {"M9": ("trunk", 0, -0.1, 0.4)}), ["M9"], 40, None)
+    assert "M9" not in {name for link in find_body(recording).links for name in link}

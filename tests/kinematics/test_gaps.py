@@ -124,3 +124,9 @@ def test_smoothing_removes_noise():
 def test_speed_is_in_metres_a_second_and_of_the_faster_group(rate):
     positions = np.arange(50)[:, None, None] / rate * np.array([[0.3, 0.4, 0], [0, 0, 0.2]])
     assert np.allclose(speed(Recording(positions, ["a", "b"], rate), [["a"], ["b"]]), 0.5)
+
+
+def test_a_marker_that_comes_back_as_another_is_not_bridged():
+    positions = np.zeros((40, 1, 3))
+    positions[20:] = 1
+    assert not fill_gaps(hidden(Recording(positions, ["a"], 60), ["a"], 18, 22)).filled.any()
