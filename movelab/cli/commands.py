@@ -131,7 +131,7 @@ def _evaluate(project: Project, options: Namespace) -> int:
         track=options.track,
         progress=_progress,
     )
-    return _say("\n".join([*result.verdict, *result.notes, f"See {options.out / 'report.html'}"]))
+    return _say("\n".join([result.verdict, *result.notes, f"See {options.out / 'report.html'}"]))
 
 
 def _undo(project: Project, options: Namespace) -> int:

@@ -21,8 +21,11 @@ def checked(cutting: Cutting) -> Cutting:
     return cutting
 
 
-def cutter(study: Study, recording: int, driver: str, method: str) -> Cutter:
-    return Cutter(study.recording(recording), method, driver=driver, body=study.body(recording))
+def cutter(
+    study: Study, recording: int, driver: str, method: str, progress: Progress = silent
+) -> Cutter:
+    data, body = study.recording(recording), study.body(recording)
+    return Cutter(data, method, driver=driver, body=body, progress=progress)
 
 
 def speed_curve(study: Study, recording: int, driver: str) -> Floats:
@@ -39,9 +42,10 @@ def cut_all(
     """The automatic segments of each of these recordings, and those that could not be read."""
     cuts, unread = {}, []
     for done, (key, cutting) in enumerate(cuttings.items()):
-        progress(done / len(cuttings), f"Segmenting {study.names[key]}")
+        stage = part_of(progress, done / len(cuttings), (done + 1) / len(cuttings))
+        stage(0, f"Segmenting {study.names[key]}")
         try:
-            ready = cutter(study, key, driver, cutting.method)
+            ready = cutter(study, key, driver, cutting.method, stage)
         except ReadError as error:
             unread.append(error)
             continue

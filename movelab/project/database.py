@@ -16,6 +16,10 @@ class DamagedProject(ProjectError):
     """A project file that is no longer whole. A backup can take its place."""
 
 
+class UnwritableProject(ProjectError):
+    """A project that cannot be changed where it is. A copy elsewhere can."""
+
+
 def damaged(path: Path) -> DamagedProject:
     return DamagedProject(
         f"{path.name} is damaged, or is not a movelab project. Restore a backup: open it in the "
@@ -39,7 +43,7 @@ def explained(path: Path) -> Iterator[None]:
             cause = "another program keeps it locked. Try again when that has finished"
         else:
             raise
-        raise ProjectError(
+        raise UnwritableProject(
             f"{path.name} could not be changed: {cause}. All earlier work is still saved."
         ) from error
 

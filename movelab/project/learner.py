@@ -1,10 +1,10 @@
 """A track's corpus, kept up to date with the project, and the answers drawn from it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from zipfile import BadZipFile
 
 import numpy as np
@@ -13,10 +13,13 @@ from movelab.core import Progress, ProjectError, ReadError, Recording, silent
 from movelab.kinematics import Body
 from movelab.learning import Corpus
 from movelab.project import cache
-from movelab.project.records import UNSURE, Span
+from movelab.project.records import ACCEPTED, MARKS, UNSURE, Span
 from movelab.project.store import Store
 from movelab.project.study import Study
 from movelab.project.suggestions import REST, ROW, UNFAMILIAR, Suggestions
+
+if TYPE_CHECKING:
+    from movelab.learning.evaluation import Evaluation
 
 _UNSAVED_SHARE = 0.05
 
@@ -40,6 +43,29 @@ class Lesson:
     labels: dict[int, str]
     unsure: list[int]
     unread: list[ReadError]
+
+    def evaluate(
+        self,
+        preset: str,
+        classifiers: Sequence[str] | None = None,
+        seed: int = 0,
+        progress: Progress = silent,
+    ) -> "Evaluation":
+        """The paper's experiments on the project's own classes, without the marks."""
+        from movelab.learning.evaluation import evaluate
+
+        own = len(self.spans)
+        labels = {i: name for i, name in self.labels.items() if i < own and name not in MARKS}
+        return evaluate(
+            self.corpus,
+            labels,
+            accepted=[index for index in labels if self.spans[index].origin == ACCEPTED],
+            preset=preset,
+            classifiers=classifiers,
+            seed=seed,
+            checkpoint=cache.folder("evaluations") / cache.digest(self.keys),
+            progress=progress,
+        )
 
 
 @dataclass
@@ -106,8 +132,10 @@ class Learner:
             return None
         return lesson.spans[lesson.corpus.next_to_label(lesson.labels, skip=lesson.unsure)]
 
-    def nearest_labelled(self, study: Study, span: int, count: int) -> list[Span]:
-        lesson = self.lesson(study)
+    def nearest_labelled(
+        self, study: Study, span: int, count: int, progress: Progress
+    ) -> list[Span]:
+        lesson = self.lesson(study, progress)
         index = next((i for i, one in enumerate(lesson.spans) if one.id == span), None)
         own = {i: name for i, name in lesson.labels.items() if i < len(lesson.spans) and i != index}
         if index is None or not own:

@@ -14,7 +14,7 @@ from movelab.project import adding, backups, cache, cutting, relinking, reviewin
 from movelab.project.database import write_copy
 from movelab.project.draft import Draft
 from movelab.project.learner import Learner, teachers_track
-from movelab.project.records import ACCEPTED, NONE_OF_THESE, SUGGESTED, Cutting
+from movelab.project.records import SUGGESTED, Cutting
 from movelab.project.study import Study
 from movelab.segmentation import Fit, Settings
 
@@ -174,10 +174,10 @@ class Project:
             label, origin, confidence = span.label, span.origin, None
             if said := study.suggestion(span):
                 label, origin, confidence = said.label, SUGGESTED, said.confidence
-            where = study.names[span.recording], study.sources[span.recording].subject
+            take, person = study.names[span.recording], study.sources[span.recording].subject
             name = None if label is None else study.labels[label].name
             rows = span.start, span.stop, bool(span.rest)
-            entries.append(Entry(span.id, *where, *rows, name, origin, confidence))
+            entries.append(Entry(span.id, take, person, *rows, name, origin, confidence))
         return entries
 
     def label(self, segments: Iterable[Entry], name: str | None) -> None:
@@ -225,9 +225,13 @@ class Project:
         """Make labels of the suggestions that are at least so confident. Returns how many."""
         if not 0 <= confidence <= 1:
             raise ProjectError(f"Expected a confidence from 0 to 1, got {confidence:g}.")
+        study = self.study
+        return self.accept_these(reviewing.at_least(study, study.track_named(track).id, confidence))
+
+    def accept_these(self, seen: Iterable[tuple[int, int]]) -> int:
+        """Accept (span id, label id) pairs, even if the suggestions have changed since."""
         with self.edit("Accept suggestions") as draft:
-            key = draft.base.track_named(track).id
-            return reviewing.accept(draft, reviewing.at_least(draft.base, key, confidence))
+            return reviewing.accept(draft, seen)
 
     def learn_from(self, other: AnyPath | None, track: str | None = None) -> None:
         """Let another project's labels suggest here too, from now on. None stops that."""
@@ -293,23 +297,12 @@ class Project:
         progress: Progress = silent,
     ) -> "Evaluation":
         """Run the paper's experiments on the labels. A cancelled run resumes where it was."""
-        from movelab.learning.evaluation import evaluate, write_report
+        from movelab.learning.evaluation import write_report
 
         study = self.study
         key = study.track_named(track).id
         lesson = self.learner(key).lesson(study, part_of(progress, 0, 0.05))
-        own = len(lesson.spans)
-        labels = {i: n for i, n in lesson.labels.items() if i < own and n != NONE_OF_THESE}
-        result = evaluate(
-            lesson.corpus,
-            labels,
-            accepted=[i for i in labels if lesson.spans[i].origin == ACCEPTED],
-            preset=preset,
-            classifiers=classifiers,
-            seed=seed,
-            checkpoint=cache.folder("evaluations") / cache.digest(str(self.path), key),
-            progress=part_of(progress, 0.05, 1),
-        )
+        result = lesson.evaluate(preset, classifiers, seed, part_of(progress, 0.05, 1))
         if out_folder is not None:
             write_report(result, Path(out_folder))
         return result

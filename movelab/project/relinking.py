@@ -109,8 +109,9 @@ def _reexport(study: Study, key: int, file: Path) -> Reexport | None:
     lost = sum(_shifted(span, old, new, shift) is None for span in labelled)
     facts = [f"starts {abs(shift):.2f} s {'earlier' if shift > 0 else 'later'}"] if shift else []
     facts += [f"has {new.rate:g} Hz, not {old.rate:g}"] if new.rate != old.rate else []
+    difference = " and ".join(facts) or "has the same start and rate"
     summary = (
-        f"{study.names[key]}: the new export {' and '.join(facts) or 'has the same start and rate'}."
+        f"{study.names[key]}: the new export {difference}."
         f" Labelled segments that stay on their movement: {len(labelled) - lost}."
     )
     if lost:

@@ -1,0 +1,230 @@
+"""The one table of actions. It feeds the menus, the keys, the buttons and the help sheet."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtGui import QKeySequence
+
+from movelab.project import borders
+from movelab.project.records import NONE_OF_THESE, UNSURE
+
+if TYPE_CHECKING:
+    from movelab.gui.window import Window
+
+ALWAYS = "always"
+PROJECT = "label review table map evaluate"
+SELECTING = "label review table map"
+LABEL, REVIEW, TABLE = "label", "review", "table"
+UNDER_AUDIT = ("guided", "second_look", "accept", "accept_above", "next_track", "new_track")
+
+
+class Action(NamedTuple):
+    """`pages` says where it works. `keys` are separated by spaces. A `hidden` one has no menu item."""
+
+    name: str
+    title: str
+    keys: str
+    do: Callable[["Window"], object]
+    pages: str = PROJECT
+    icon: str = ""
+    checkable: bool = False
+    hidden: bool = False
+
+
+def _numbered(index: int) -> Action:
+    return Action(
+        f"label_{index}",
+        "Give one of the first ten labels",
+        str((index + 1) % 10),
+        lambda w: w.work.labelling.give_number(index),
+        SELECTING,
+        hidden=True,
+    )
+
+
+def _page(index: int, name: str) -> Action:
+    return Action(
+        f"page_{name}", name.capitalize(), f"Ctrl+{index + 1}", lambda w: w.work.show_named(name)
+    )
+
+
+def _arrow(key: str, across: int, down: int) -> Action:
+    return Action(
+        f"card_{key}",
+        "Move among the cards",
+        key,
+        lambda w: w.work.review.cards.move_focus(across, down),
+        REVIEW,
+        hidden=True,
+    )
+
+
+def _orbit(key: str, yaw: int, pitch: int) -> Action:
+    return Action(
+        f"orbit_{key}",
+        "Orbit the 3D view",
+        f"Ctrl+Shift+{key}",
+        lambda w: w.work.label.scene.orbit(yaw, pitch),
+        LABEL,
+        hidden=True,
+    )
+
+
+A = Action
+# fmt: off
+MENUS: dict[str, list[Action | None]] = {
+    "File": [
+        A("add", "Add recordings…", "Ctrl+O", lambda w: w.opening.choose_recordings(), ALWAYS, "file-plus-outline"),
+        A("add_folder", "Add a folder…", "", lambda w: w.opening.choose_folder(), ALWAYS, "folder-plus-outline"),
+        A("open", "Open a project…", "Ctrl+Shift+O", lambda w: w.opening.choose_project(), ALWAYS, "folder-open-outline"),
+        A("demo", "Try the simulated demo", "", lambda w: w.opening.demo(), ALWAYS, "flask-outline"),
+        None,
+        A("import", "Import labels…", "Ctrl+I", lambda w: w.work.files.choose_labels(), icon="tray-arrow-down"),
+        A("export", "Export…", "Ctrl+E", lambda w: w.work.files.export(), icon="tray-arrow-up"),
+        None,
+        A("relink", "Relink recordings…", "", lambda w: w.work.files.relink(), icon="link-variant"),
+        A("restore", "Restore a backup…", "", lambda w: w.opening.restore(), icon="history"),
+        A("copy", "Go on in a copy…", "", lambda w: w.opening.save_copy()),
+        A("close", "Close the project", "Ctrl+W", lambda w: w.close_project()),
+        A("quit", "Quit", "Ctrl+Q", lambda w: w.close(), ALWAYS),
+    ],
+    "Edit": [
+        A("undo", "Undo", "Ctrl+Z", lambda w: w.work.editing.travel(back=True), icon="undo"),
+        A("redo", "Redo", "Ctrl+Shift+Z Ctrl+Y", lambda w: w.work.editing.travel(back=False), icon="redo"),
+        None,
+        A("person", "Set the person…", "Ctrl+P", lambda w: w.work.files.set_person(), LABEL, "account-edit-outline"),
+        A("body", "Check the body…", "B", lambda w: w.work.files.correct_body(), LABEL, "human"),
+        A("remove", "Remove recordings…", "", lambda w: w.work.files.remove(), LABEL, "delete-outline"),
+        None,
+        A("new_track", "New track…", "", lambda w: w.work.editing.new_track(), LABEL),
+        A("rename_track", "Rename the track…", "", lambda w: w.work.editing.rename_track()),
+        A("delete_track", "Delete the track…", "", lambda w: w.work.editing.delete_track()),
+        A("next_track", "Next track", "T", lambda w: w.work.navigation.next_track(), SELECTING),
+    ],
+    "Label": [
+        A("guided", "Guide me to the best to label", "G", lambda w: w.work.labelling.guide(not w.work.labelling.guided), SELECTING, "compass-outline", checkable=True),
+        *map(_numbered, range(10)),
+        A("find", "Type a label…", "L", lambda w: w.work.labelling.find(), SELECTING, "magnify"),
+        A("accept", "Accept the suggestion", "Return Enter", lambda w: w.work.labelling.accept(), "label table map"),
+        A("none", "None of these", "X", lambda w: w.work.labelling.give(NONE_OF_THESE), SELECTING),
+        A("unsure", "Unsure", "U", lambda w: w.work.labelling.give(UNSURE), SELECTING),
+        A("clear", "Clear the label", "Backspace", lambda w: w.work.labelling.give(None), SELECTING),
+        A("second_look", "A label to look at again", "K", lambda w: w.work.labelling.second_look(), SELECTING),
+        None,
+        A("new_label", "New label…", "Ctrl+N", lambda w: w.work.labelling.new_label(), icon="plus"),
+        A("rename_label", "Rename a label…", "F2", lambda w: w.work.labelling.rename_label(), icon="pencil-outline"),
+        A("recolour_label", "Recolour a label…", "", lambda w: w.work.labelling.recolour_label(), icon="palette-outline"),
+        A("merge_label", "Merge a label into another…", "", lambda w: w.work.labelling.merge_label(), icon="call-merge"),
+        A("delete_label", "Delete a label…", "", lambda w: w.work.labelling.delete_label(), icon="delete-outline"),
+        None,
+        A("classifier", "Choose the classifier", "Ctrl+K", lambda w: w.work.label.choose_classifier(), LABEL),
+        A("retrain", "Retrain", "F5 Ctrl+R", lambda w: w.work.advisor.retrain(), icon="refresh"),
+        A("learn_from", "Learn from another project…", "", lambda w: w.work.files.learn_from()),
+    ],
+    "Segment": [
+        A("split", "Split at the cursor", "S", lambda w: w.work.editing.split(), LABEL, "content-cut"),
+        A("merge", "Merge with the next", "M", lambda w: w.work.editing.merge(), LABEL),
+        A("merge_back", "Merge with the previous", "Shift+M", lambda w: w.work.editing.merge(True), LABEL),
+        A("draw", "New segment at the cursor", "N", lambda w: w.work.editing.draw(), LABEL),
+        A("delete", "Delete the segment", "Del Shift+Backspace", lambda w: w.work.editing.on_selected("Delete a segment", borders.delete), LABEL),
+        A("rest", "Turn into a rest, or back", "R", lambda w: w.work.editing.on_selected("Switch rest and movement", borders.toggle_rest), LABEL),
+        None,
+        A("start_here", "Start at the cursor", "I", lambda w: w.work.editing.border_to("start", w.work.player.row), LABEL),
+        A("stop_here", "Stop at the cursor", "O", lambda w: w.work.editing.border_to("stop", w.work.player.row), LABEL),
+        A("start_earlier", "Start a frame earlier", "Alt+Left", lambda w: w.work.editing.nudge("start", -1), LABEL),
+        A("start_later", "Start a frame later", "Alt+Right", lambda w: w.work.editing.nudge("start", 1), LABEL),
+        A("stop_earlier", "Stop a frame earlier", "Ctrl+Left", lambda w: w.work.editing.nudge("stop", -1), LABEL),
+        A("stop_later", "Stop a frame later", "Ctrl+Right", lambda w: w.work.editing.nudge("stop", 1), LABEL),
+        A("confirm", "Confirm the borders", "C", lambda w: w.work.editing.on_selected("Confirm borders", borders.confirm), LABEL),
+        A("doubtful", "Most doubtful border", "D", lambda w: w.work.navigation.most_doubtful(), SELECTING, "map-marker-question-outline"),
+        None,
+        A("cutting", "Segmentation settings", "Ctrl+G", lambda w: w.work.label.toggle_cutting(), LABEL),
+        A("finer", "Preview finer cuts", ",", lambda w: w.work.label.nudge_cutting(-2), LABEL),
+        A("coarser", "Preview coarser cuts", ".", lambda w: w.work.label.nudge_cutting(2), LABEL),
+        A("cut_here", "Apply to this recording", "Ctrl+Return", lambda w: w.work.label.cutting.apply(everywhere=False), LABEL),
+        A("cut_all", "Apply to all recordings", "Ctrl+Shift+Return", lambda w: w.work.label.cutting.apply(everywhere=True), LABEL),
+        A("learn_cuts", "Learn from my corrections…", "Ctrl+L", lambda w: w.work.label.cutting.learn(), LABEL, "auto-fix"),
+    ],
+    "Review": [
+        A("accept_page", "Accept the page", "Return Enter", lambda w: w.work.review.accept_page(), REVIEW),
+        _arrow("Left", -1, 0), _arrow("Right", 1, 0), _arrow("Up", 0, -1), _arrow("Down", 0, 1),
+        A("pick", "Pick the card out as wrong", "Space", lambda w: w.work.review.cards.toggle_focused(), REVIEW),
+        A("next_group", "Next label's suggestions", "PgDown", lambda w: w.work.review.step(1), REVIEW),
+        A("previous_group", "Previous label's suggestions", "PgUp", lambda w: w.work.review.step(-1), REVIEW),
+        A("open_target", "Open the card or row", "O", lambda w: w.work.open_target(), "review table map"),
+        A("sort", "Sort the table", "S", lambda w: w.work.table.sort_by_next_column(), TABLE),
+        A("filter", "Filter the table", "Ctrl+F", lambda w: w.work.table.search.setFocus(), TABLE),
+        None,
+        A("accept_above", "Accept all above a confidence…", "Ctrl+Shift+A", lambda w: w.work.labelling.accept_above(), icon="check-all"),
+        A("audit", "Audit the suggestions…", "Ctrl+U", lambda w: w.work.auditing.begin(), icon="clipboard-check-outline"),
+        A("evaluate", "Run the evaluation", "", lambda w: w.work.run_evaluation(), icon="play"),
+    ],
+    "Go": [
+        A("play", "Play or pause", "Space", lambda w: w.work.player.play(not w.work.player.playing), LABEL, "play"),
+        A("loop", "Loop the segment", "P", lambda w: w.work.player.loop(not w.work.player.looping), LABEL, "repeat", checkable=True),
+        A("faster", "Play faster", "Ctrl+Up", lambda w: w.work.player.change_speed(1), LABEL),
+        A("slower", "Play slower", "Ctrl+Down", lambda w: w.work.player.change_speed(-1), LABEL),
+        None,
+        A("step", "A frame on", "Right", lambda w: w.work.player.step(1), LABEL, "chevron-right"),
+        A("step_back", "A frame back", "Left", lambda w: w.work.player.step(-1), LABEL, "chevron-left"),
+        A("leap", "Half a second on", "Shift+Right", lambda w: w.work.navigation.step_seconds(0.5), LABEL),
+        A("leap_back", "Half a second back", "Shift+Left", lambda w: w.work.navigation.step_seconds(-0.5), LABEL),
+        A("next", "Next segment", "Down", lambda w: w.work.navigation.step_segment(1), LABEL, "skip-next"),
+        A("previous", "Previous segment", "Up", lambda w: w.work.navigation.step_segment(-1), LABEL, "skip-previous"),
+        A("next_recording", "Next recording", "PgDown", lambda w: w.work.navigation.step_recording(1), LABEL),
+        A("previous_recording", "Previous recording", "PgUp", lambda w: w.work.navigation.step_recording(-1), LABEL),
+        A("escape", "Leave the mode, or cancel the job", "Esc", lambda w: w.escape(), ALWAYS),
+    ],
+    "View": [
+        *(_page(index, name) for index, name in enumerate(PROJECT.split())),
+        None,
+        A("zoom_in", "Zoom the timeline in", "+ =", lambda w: w.work.label.timeline.zoom(1.5), LABEL),
+        A("zoom_out", "Zoom the timeline out", "-", lambda w: w.work.label.timeline.zoom(1 / 1.5), LABEL),
+        A("fit", "Show the whole recording", "F", lambda w: w.work.label.timeline.show_rows(0, float("inf")), LABEL),
+        A("curve", "Choose the curve", "Shift+V", lambda w: w.work.label.transport.curve.showPopup(), LABEL),
+        A("view", "Oblique, front, side or top view", "V", lambda w: w.work.label.scene.next_view(), LABEL, "cube-outline"),
+        _orbit("Left", 10, 0), _orbit("Right", -10, 0), _orbit("Up", 0, 10), _orbit("Down", 0, -10),
+        None,
+        A("theme_system", "System theme", "", lambda w: w.set_theme("system"), ALWAYS, checkable=True),
+        A("theme_light", "Light theme", "", lambda w: w.set_theme("light"), ALWAYS, checkable=True),
+        A("theme_dark", "Dark theme", "", lambda w: w.set_theme("dark"), ALWAYS, checkable=True),
+    ],
+    "Help": [
+        A("keys", "Keys", "F1 ?", lambda w: w.show_keys(), ALWAYS, "keyboard-outline"),
+        A("about", "About movelab", "", lambda w: w.about(), ALWAYS),
+    ],
+}
+# fmt: on
+
+MOUSE = (
+    ("Drag", "Orbit, scrub, move a border, or lasso"),
+    ("Alt+drag", "Move a border without snapping"),
+    ("Shift+drag", "Draw a segment"),
+    ("Right drag", "Pan"),
+    ("Wheel", "Zoom"),
+    ("Double click", "Loop a segment, open a card, give a label"),
+)
+
+
+def shown_keys(action: Action) -> str:
+    """The first key, as this system writes it."""
+    native = QKeySequence(action.keys.split()[0]).toString(QKeySequence.SequenceFormat.NativeText)
+    return native.replace("Return", "Enter")
+
+
+def key_sheet() -> dict[str, list[tuple[str, str]]]:
+    """By menu, each key with what it does. Keys that do alike share a row."""
+    sheet = {}
+    for menu, actions in MENUS.items():
+        by_title: dict[str, list[str]] = {}
+        for action in actions:
+            if action is not None and action.keys:
+                by_title.setdefault(action.title.rstrip("…"), []).append(shown_keys(action))
+        sheet[menu] = [(_together(keys), title) for title, keys in by_title.items()]
+    return sheet
+
+
+def _together(keys: list[str]) -> str:
+    if len(keys) == 1:
+        return keys[0]
+    return "1 … 9, 0" if keys[0] == "1" else keys[0].rstrip("Left←") + "arrows"

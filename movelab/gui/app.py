@@ -1,0 +1,54 @@
+"""Starting the application."""
+
+import logging
+import os
+import sys
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication
+
+from movelab import __version__
+from movelab.gui.dialogs.crash import log_file
+from movelab.gui.window import Window
+
+
+class Application(QApplication):
+    """macOS hands over a double-clicked project as an event, not as an argument."""
+
+    window: Window | None = None
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and self.window is not None:
+            self.window.opening.paths([Path(event.file())])
+        return super().event(event)
+
+
+def run(paths: list[Path], demo: bool = False) -> int:
+    app, window = start()
+    QTimer.singleShot(0, window.opening.demo if demo else lambda: window.opening.paths(paths))
+    return app.exec()
+
+
+def start() -> tuple[Application, Window]:
+    """The application with its window shown, before the event loop runs."""
+    handler = RotatingFileHandler(log_file(), maxBytes=1_000_000, backupCount=2, encoding="utf-8")
+    logging.basicConfig(handlers=[handler], format="%(asctime)s %(levelname)s %(message)s")
+    qInstallMessageHandler(_on_qt_message)
+    app = Application(["movelab"])
+    app.setApplicationName("movelab")
+    app.setApplicationVersion(__version__)
+    app.setDesktopFileName("movelab")
+    window = app.window = Window()
+    sys.excepthook = lambda _kind, error, _trace: window.report_exception(error)
+    window.show()
+    return app, window
+
+
+def _on_qt_message(kind: QtMsgType, _context: QMessageLogContext, text: str) -> None:
+    logging.warning("Qt: %s", text)
+    if kind == QtMsgType.QtFatalMsg:
+        print(f"movelab: {text.strip()}\nThe details are in {log_file()}", file=sys.stderr)
+        os._exit(1)

@@ -1,0 +1,71 @@
+"""Short NumPy or disk work in a thread, where only the latest request matters."""
+
+import sys
+import threading
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from movelab.core import Cancelled, Progress
+
+Result = TypeVar("Result")
+
+# Qt lets go of the interpreter's lock at many calls. At Python's 5 ms, each could wait that long.
+sys.setswitchinterval(0.0002)
+
+
+class Background(QObject):
+    """A newer request cancels an older one, whose result is then dropped."""
+
+    failed = Signal(object)
+    _finished = Signal(object, object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._wanted: tuple[Callable[[Progress], Any], Callable[[Any], object]] | None = None
+        self._thread: threading.Thread | None = None
+        self._finished.connect(self._on_finished)
+
+    @property
+    def busy(self) -> bool:
+        return self._thread is not None
+
+    def request(self, work: Callable[[Progress], Result], done: Callable[[Result], object]) -> None:
+        self._wanted = work, done
+        self._start()
+
+    def drop(self) -> None:
+        self._wanted = None
+
+    def close(self) -> None:
+        self.drop()
+        if self._thread is not None:
+            self._thread.join()
+
+    def _start(self) -> None:
+        if self._thread is None and self._wanted is not None:
+            self._thread = threading.Thread(target=self._run, args=(self._wanted,), daemon=True)
+            self._thread.start()
+
+    def _run(self, request: tuple[Callable[[Progress], Any], object]) -> None:
+        def progress(_share: float, _doing: str) -> None:
+            if self._wanted is not request:
+                raise Cancelled
+
+        try:
+            self._finished.emit(request, request[0](progress), None)
+        except Exception as error:
+            self._finished.emit(request, None, error)
+
+    def _on_finished(self, request: object, result: object, error: Exception | None) -> None:
+        self._thread = None
+        wanted = self._wanted
+        if wanted is None or wanted is not request:
+            self._start()
+            return
+        self._wanted = None
+        if error is None:
+            wanted[1](result)
+        else:
+            self.failed.emit(error)

@@ -1,0 +1,116 @@
+"""The audit: a random sample of the suggestions, labelled blind on the Label page."""
+
+import json
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSpinBox
+
+from movelab.core import counted
+from movelab.gui import widgets
+from movelab.gui.dialogs import asking
+from movelab.learning.audit import error_bound
+from movelab.project import reviewing
+from movelab.project.draft import Draft
+from movelab.project.records import Audit
+
+if TYPE_CHECKING:
+    from movelab.gui.workspace import Workspace
+
+_USUAL_SIZE = 60
+_EXPLANATION = (
+    "You label a random sample without seeing its suggestions. From how often you disagree, "
+    "movelab states an exact bound on the error rate of the rest. The suggestions and the size "
+    "are fixed now, which keeps the bound valid."
+)
+
+
+class Auditing:
+    def __init__(self, work: "Workspace") -> None:
+        self.work, self.session = work, work.session
+
+    @property
+    def _audit(self) -> Audit | None:
+        return reviewing.latest_audit(self.session.study, self.session.track)
+
+    def begin(self) -> None:
+        """Resume an unfinished audit, or set up a new one."""
+        audit = self._audit
+        if audit is not None and audit.errors is None:
+            self.go_on()
+            return
+        population = len(self.session.study.suggested(self.session.track))
+        if population < 2:
+            self._report(audit) if audit else self.session.said.emit(
+                "There is nothing to audit yet."
+            )
+            return
+        size = QSpinBox(minimum=1, maximum=population - 1, value=min(_USUAL_SIZE, population // 2))
+        best = widgets.text(role="muted")
+
+        def show_best() -> None:
+            bound = error_bound(population, size.value(), 0)
+            best.setText(f"With no disagreement, the bound will be {bound:.1%}.")
+
+        def start() -> None:
+            track, count = self.session.track, size.value()
+            if self.session.apply(
+                "Start an audit", lambda d: reviewing.start_audit(d, track, count)
+            ):
+                self.go_on()
+
+        size.valueChanged.connect(show_best)
+        show_best()
+        of = widgets.text(f"of {counted(population, 'suggestion')}")
+        line = widgets.row(widgets.text("Sample"), size, of, widgets.STRETCH)
+        content = widgets.column(widgets.text(_EXPLANATION, wrap=True), line, best, spacing=10)
+        last = {"Show the last result": lambda: self._report(audit)} if audit else {}
+        asking.ask(self.work, "Audit", content, {"Start": start, **last, "Cancel": None})
+
+    def answer(self, name: str) -> bool:
+        """Take a label as the answer, if an audit is asking about the selected segment."""
+        audit, span = self._audit, self.session.span
+        if not self.session.blind or audit is None or span is None:
+            return False
+
+        def change(draft: Draft) -> None:
+            reviewing.answer(draft, audit, span, draft.label_named(span.track, name).id)
+
+        if self.session.apply(f"Label as “{name}”", change):
+            self.go_on()
+        return True
+
+    def go_on(self) -> None:
+        audit = self._audit
+        if audit is not None and (left := reviewing.unanswered(self.session.study, audit)):
+            self.work.labelling.guide(False)
+            self.work.set_blind(True)
+            self.work.open_span(left[0])
+            size = len(json.loads(audit.sample))
+            message = f"Audit, {size - len(left) + 1} of {size}: what is this movement?"
+            self.work.offer.say(f"{message} Suggestions are hidden.", "Pause", self.pause)
+            return
+        self.pause()
+        if audit is not None and audit.errors is None:
+            self.session.apply("Finish the audit", lambda d: reviewing.finish_audit(d, audit, {}))
+        if (ended := self._audit) is not None and ended.errors is not None:
+            self._report(ended)
+
+    def pause(self) -> None:
+        if self.session.blind:
+            self.work.set_blind(False)
+            self.work.offer.hide()
+
+    def _report(self, audit: Audit) -> None:
+        sentence = reviewing.verdict(audit)
+        words = widgets.text(sentence, wrap=True)
+        words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        note = "The bound holds for the suggestions as they were when the audit began."
+        frozen = [(span, label) for span, label in json.loads(audit.frozen)]
+        answers = {
+            "Copy the sentence": lambda: asking.copy(sentence),
+            "Accept those suggestions": lambda: self.work.labelling.accept_in_bulk(frozen),
+            "Close": None,
+        }
+        content = widgets.column(words, widgets.text(note, "muted", wrap=True), spacing=10)
+        asking.ask(self.work, "Audit result", content, answers)

@@ -1,0 +1,199 @@
+"""Giving labels, by hand or led by the advisor, and keeping the list of labels."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QSpinBox
+
+from movelab.core import counted
+from movelab.gui import jobs, widgets
+from movelab.gui.dialogs import asking
+from movelab.gui.dialogs.finder import Finder
+from movelab.gui.panels.labels import all_labels
+from movelab.gui.worker import Job
+from movelab.project import reviewing
+from movelab.project.draft import Draft
+from movelab.project.records import Label
+
+if TYPE_CHECKING:
+    from movelab.gui.workspace import Workspace
+
+
+class Labelling:
+    def __init__(self, work: "Workspace") -> None:
+        self.work, self.session, self.advisor = work, work.session, work.advisor
+        self.guided = False
+        self._looked_again: set[int] = set()
+
+    def give(self, name: str | None) -> None:
+        """Label what the page has selected, making the label if it is new. None clears."""
+        page, track = self.work.page, self.session.track
+        if not (spans := page.targets()):
+            self.session.said.emit("Select a segment first.")
+            return
+        if name is not None and self.work.auditing.answer(name):
+            return
+
+        def change(draft: Draft) -> None:
+            draft.set_label(spans, None if name is None else draft.label_named(track, name).id)
+
+        many = f" {len(spans):,} segments" if len(spans) > 1 else ""
+        title = "Clear the label" if name is None else f"Label{many} as “{name}”"
+        if self.session.apply(title, change) and name is not None:
+            page.after_labelling()
+            self._move_on()
+
+    def give_number(self, index: int) -> None:
+        labels = self.session.study.classes(self.session.track)
+        if index < len(labels):
+            self.give(labels[index].name)
+        else:
+            self.session.said.emit("That key has no label yet. Press L and type a name.")
+
+    def find(self) -> None:
+        if self.work.page.targets():
+            Finder(
+                self.work, "Label", all_labels(self.session.study, self.session.track), self.give
+            )
+        else:
+            self.new_label()
+
+    def accept(self) -> None:
+        study = self.session.study
+        seen = [
+            (s.id, said.label) for s in self.work.page.targets() if (said := study.suggestion(s))
+        ]
+        if self.session.blind or not seen:
+            return
+        title = f"Accept {counted(len(seen), 'suggestion')}"
+        if self.session.apply(title, lambda draft: reviewing.accept(draft, seen)):
+            self._move_on()
+
+    def accept_above(self) -> None:
+        suggested = self.session.study.suggested(self.session.track)
+        lowest = QSpinBox(minimum=0, maximum=100, value=90, suffix="%")
+        count = widgets.text(role="muted")
+
+        def chosen() -> list[tuple[int, int]]:
+            limit = lowest.value() / 100
+            return [(span.id, said.label) for span, said in suggested if said.confidence >= limit]
+
+        def show_count() -> None:
+            count.setText(f"{len(chosen()):,} of {counted(len(suggested), 'suggestion')}")
+
+        lowest.valueChanged.connect(show_count)
+        show_count()
+        content = widgets.row(
+            widgets.text("Confidence of at least"), lowest, count, widgets.STRETCH
+        )
+        answers = {"Accept": lambda: self.accept_in_bulk(chosen()), "Cancel": None}
+        asking.ask(self.work, "Accept suggestions", content, answers)
+
+    def accept_in_bulk(self, seen: list[tuple[int, int]]) -> None:
+        def done(count: int) -> None:
+            self.session.said.emit(f"Accepted {counted(count, 'suggestion')}.")
+            self.work.refresh_review()
+
+        self.session.in_bulk(lambda project: project.accept_these(seen), done)
+
+    def guide(self, on: bool) -> None:
+        self.guided = on
+        self.work.actions_by_name["guided"].setChecked(on)
+        if on:
+            self.work.show_page(self.work.label)
+        self.advisor.when_fresh(self._go_to_advised if on else None)
+
+    def second_look(self) -> None:
+        """Go to the next label that its neighbours contradict."""
+
+        def done(found: list[tuple[int, str]]) -> None:
+            for key, other in found:
+                span = self.session.study.span_by_id.get(key)
+                if span is not None and key not in self._looked_again:
+                    self._looked_again.add(key)
+                    self.work.open_span(span)
+                    self.session.said.emit(f"The segments most like this one are “{other}”.")
+                    return
+            self._looked_again.clear()
+            self.session.said.emit("No further label contradicts its neighbours.")
+
+        job = Job("Comparing labels", jobs.contradictions, (self.session.track,), done=done)
+        self.advisor.worker.submit(job)
+
+    def new_label(self) -> None:
+        def done(name: str) -> None:
+            self.session.apply("Add a label", lambda d: d.label_named(self.session.track, name))
+
+        asking.line(self.work, "New label", "Name", "", done)
+
+    def rename_label(self) -> None:
+        def ask(label: Label) -> None:
+            def done(name: str) -> None:
+                self.session.apply("Rename a label", lambda d: d.rename_label(label.id, name))
+
+            asking.line(self.work, "Rename", f"A new name for “{label.name}”", label.name, done)
+
+        self._with_label("Rename which label?", ask)
+
+    def recolour_label(self) -> None:
+        def ask(label: Label) -> None:
+            def done(colour: str) -> None:
+                self.session.apply("Recolour a label", lambda d: d.recolour_label(label.id, colour))
+
+            asking.colour(self.work, label.colour, done)
+
+        self._with_label("Recolour which label?", ask)
+
+    def merge_label(self) -> None:
+        def ask(label: Label) -> None:
+            def merge(heir: Label) -> None:
+                title = f"Merge “{label.name}” into “{heir.name}”"
+                self.session.apply(title, lambda draft: draft.delete_label(label.id, heir.id))
+
+            self._pick(f"Merge “{label.name}” into…", merge, without=label)
+
+        self._with_label("Merge which label?", ask)
+
+    def delete_label(self) -> None:
+        def ask(label: Label) -> None:
+            def delete() -> None:
+                self.session.apply(f"Delete “{label.name}”", lambda d: d.delete_label(label.id))
+
+            used = counted(self.session.tally.labels[label.id], "segment")
+            message = f"Delete “{label.name}”, and take it off {used}? Undo brings it back."
+            asking.tell(
+                self.work, "Delete a label", message, (), {"Delete": delete, "Cancel": None}
+            )
+
+        self._with_label("Delete which label?", ask)
+
+    def _with_label(self, question: str, do: Callable[[Label], object]) -> None:
+        """Act on the label highlighted in the list, or else ask for one."""
+        listing = self.work.label.labels
+        if (label := self.session.study.labels.get(listing.current_id() or 0)) is None:
+            self._pick(question, do)
+        else:
+            listing.forget_choice()
+            do(label)
+
+    def _pick(
+        self, title: str, do: Callable[[Label], object], without: Label | None = None
+    ) -> None:
+        labels = {one.name: one for one in self.session.study.classes(self.session.track)}
+        offered = [label for label in labels.values() if label != without]
+        Finder(self.work, title, offered, lambda name: do(labels[name]), may_create=False)
+
+    def _move_on(self) -> None:
+        if self.work.page is not self.work.label:
+            return
+        if self.guided:
+            self.advisor.when_fresh(self._go_to_advised)
+        else:
+            self.work.navigation.next_unlabelled()
+
+    def _go_to_advised(self) -> None:
+        if (span := self.advisor.next_span()) is None:
+            self.guide(False)
+            self.session.said.emit("Every movement has a label.")
+        elif self.guided:
+            self.work.open_span(span)

@@ -1,0 +1,144 @@
+"""Getting a project into the window: from files, folders, the demo, a backup or a copy."""
+
+import os
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QListWidget
+
+from movelab.core import MovelabError, ProjectError
+from movelab.formats import RECORDING_SUFFIXES
+from movelab.gui import jobs, widgets
+from movelab.gui.dialogs import asking
+from movelab.gui.worker import Job
+from movelab.project import Project, backups
+from movelab.project.database import DamagedProject
+from movelab.project.project import SUFFIX
+
+if TYPE_CHECKING:
+    from movelab.gui.window import Window
+
+PROJECTS = f"movelab projects (*{SUFFIX})"
+RECORDINGS = f"Recordings ({' '.join(f'*{suffix}' for suffix in sorted(RECORDING_SUFFIXES))})"
+_LABEL_SUFFIXES = (".csv", ".json", ".eaf")
+
+
+class Opening:
+    def __init__(self, window: "Window") -> None:
+        self.window = window
+
+    def choose_project(self) -> None:
+        asking.file(self.window, "Open a project", PROJECTS, self.project)
+
+    def choose_recordings(self) -> None:
+        asking.files(self.window, "Add recordings", RECORDINGS, self.paths)
+
+    def choose_folder(self) -> None:
+        asking.folder(self.window, "Add a folder of recordings", lambda path: self.paths([path]))
+
+    def paths(self, paths: list[Path]) -> None:
+        """Whatever was dropped, chosen or named on the command line."""
+        projects = [path for path in paths if path.suffix.lower() == SUFFIX]
+        others = [path for path in paths if path not in projects]
+        if not projects and self.window.workspace is None and len(others) == 1:
+            inside = list(others[0].glob(f"*{SUFFIX}")) if others[0].is_dir() else []
+            if len(inside) == 1:
+                projects, others = inside, []
+        if projects:
+            self.project(projects[0], then=lambda: self._take(others))
+        elif self.window.workspace is not None:
+            self._take(others)
+        elif others:
+            self._ask_for_project(others)
+
+    def project(
+        self, path: Path, create: bool = False, then: Callable[[], object] | None = None
+    ) -> None:
+        try:
+            project = Project(path, create=create)
+        except DamagedProject as error:
+            self._offer_backups(path.resolve(), f"{path.name} is damaged.", error)
+        except (MovelabError, OSError) as error:
+            self.window.report_exception(error)
+        else:
+            self.window.show_project(project)
+            if then is not None:
+                then()
+
+    def demo(self) -> None:
+        job = Job("Simulating a study", jobs.demo, done=self.project, on_project=False)
+        if self.window.worker.running is None:
+            self.window.worker.submit(job)
+
+    def restore(self) -> None:
+        path = self.window.work.session.project.path
+        self._offer_backups(path, "", ProjectError("There is no backup of this project yet."))
+
+    def save_copy(self) -> None:
+        project = self.window.work.session.project
+
+        def save(path: Path) -> None:
+            try:
+                project.save_copy(path)
+            except (MovelabError, OSError) as error:
+                self.window.report_exception(error)
+            else:
+                self.project(path)
+
+        proposal = _writable(project.path.parent) / f"{project.path.stem} copy{SUFFIX}"
+        asking.new_file(self.window, "Go on in a copy of the project", proposal, save)
+
+    def _take(self, paths: list[Path]) -> None:
+        labels = [path for path in paths if path.suffix.lower() in _LABEL_SUFFIXES]
+        if recordings := [path for path in paths if path not in labels]:
+            self.window.work.files.add(recordings)
+        if labels:
+            self.window.work.files.import_labels(labels)
+
+    def _ask_for_project(self, paths: list[Path]) -> None:
+        first = paths[0].resolve()
+        folder = first if first.is_dir() and len(paths) == 1 else first.parent
+        asking.new_file(
+            self.window,
+            "Where shall your labels be saved?",
+            _writable(folder) / f"{folder.name or 'study'}{SUFFIX}",
+            lambda path: self.project(_with_suffix(path), True, lambda: self._take(paths)),
+            replaces=False,
+        )
+
+    def _offer_backups(self, path: Path, lead: str, if_none: MovelabError) -> None:
+        known = backups.newest_first(path)
+        if not known:
+            self.window.report_exception(if_none)
+            return
+        listing = QListWidget()
+        for backup in known:
+            listing.addItem(
+                f"{datetime.fromtimestamp(backups.taken_at(backup)):%d %b %Y, %H:%M:%S}"
+            )
+        listing.setCurrentRow(0)
+
+        def restore() -> None:
+            self.window.close_project()
+            try:
+                backups.restore(path, chosen[0])
+            except (MovelabError, OSError) as error:
+                self.window.report_exception(error)
+            else:
+                self.project(path)
+
+        chosen = [known[0]]
+        listing.currentRowChanged.connect(lambda row: chosen.insert(0, known[row]))
+        message = f"{lead} Choose a backup to go back to. The present file is kept among them."
+        content = widgets.column(widgets.text(message.strip(), wrap=True), listing)
+        asking.ask(self.window, "Restore a backup", content, {"Restore": restore, "Cancel": None})
+
+
+def _writable(folder: Path) -> Path:
+    return folder if os.access(folder, os.W_OK) else Path.home()
+
+
+def _with_suffix(path: Path) -> Path:
+    return path if path.suffix.lower() == SUFFIX else path.with_name(path.name + SUFFIX)

@@ -1,0 +1,1 @@
+"""Questions and reports. None blocks: each hands its answer to a callback."""

@@ -1,0 +1,139 @@
+"""The standard questions: a file, a folder, a line of text, a choice."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QGuiApplication
+from PySide6.QtWidgets import (
+    QColorDialog,
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QWidget,
+)
+
+from movelab.gui import widgets
+from movelab.gui.settings import settings
+
+Answers = Mapping[str, Callable[[], object] | None]
+"""Button titles with what each does. The first is the default, and None only closes."""
+
+
+def present(dialog: QDialog) -> None:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()
+
+
+def ask(parent: QWidget, title: str, content: QLayout | QWidget, answers: Answers) -> QDialog:
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setMinimumWidth(440)
+    buttons = QDialogButtonBox()
+
+    def answering(do: Callable[[], object] | None) -> Callable[[], None]:
+        def answer() -> None:
+            dialog.done(do is not None)
+            if do is not None:
+                do()
+
+        return answer
+
+    for index, (name, do) in enumerate(answers.items()):
+        button = widgets.button(name, answering(do), role="" if index else "primary")
+        role = QDialogButtonBox.ButtonRole
+        buttons.addButton(button, role.RejectRole if do is None else role.ActionRole)
+        button.setDefault(index == 0)
+    dialog.setLayout(widgets.column(content, buttons, margin=16, spacing=14, grow=content))
+    present(dialog)
+    return dialog
+
+
+def tell(
+    parent: QWidget,
+    title: str,
+    message: str,
+    details: Sequence[object] = (),
+    answers: Answers | None = None,
+) -> QDialog:
+    """A message, with a list that can be scrolled and copied."""
+    content = widgets.column(widgets.text(message, wrap=True), spacing=10)
+    if details:
+        listing = QPlainTextEdit("\n\n".join(map(str, details[:2000])), readOnly=True)
+        listing.setMinimumSize(580, 170)
+        listing.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        content.addWidget(listing, 1)
+    return ask(parent, title, content, answers or {"Close": None})
+
+
+def copy(text: str) -> None:
+    QGuiApplication.clipboard().setText(text)
+
+
+def line(parent: QWidget, title: str, prompt: str, old: str, done: Callable[[str], object]) -> None:
+    field = QLineEdit(old)
+    field.selectAll()
+    content = widgets.column(widgets.text(prompt, wrap=True), field)
+    ask(parent, title, content, {"OK": lambda: done(field.text()), "Cancel": None})
+    field.setFocus()
+
+
+def colour(parent: QWidget, old: str, done: Callable[[str], object]) -> None:
+    dialog = QColorDialog(QColor(old), parent)
+    dialog.colorSelected.connect(lambda chosen: done(chosen.name()))
+    present(dialog)
+
+
+def files(parent: QWidget, title: str, kinds: str, done: Callable[[list[Path]], object]) -> None:
+    _file_dialog(parent, title, kinds, QFileDialog.FileMode.ExistingFiles, done)
+
+
+def file(parent: QWidget, title: str, kinds: str, done: Callable[[Path], object]) -> None:
+    _file_dialog(parent, title, kinds, QFileDialog.FileMode.ExistingFile, lambda p: done(p[0]))
+
+
+def folder(parent: QWidget, title: str, done: Callable[[Path], object]) -> None:
+    _file_dialog(parent, title, "", QFileDialog.FileMode.Directory, lambda p: done(p[0]))
+
+
+def new_file(
+    parent: QWidget,
+    title: str,
+    proposal: Path,
+    done: Callable[[Path], object],
+    replaces: bool = True,
+) -> None:
+    """Where to write. Unless the file `replaces` another, an existing one needs no warning."""
+    kinds = f"{proposal.suffix[1:]} (*{proposal.suffix})" if proposal.suffix else ""
+    dialog = QFileDialog(parent, title, str(proposal.parent), kinds)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not replaces)
+    dialog.setDefaultSuffix(proposal.suffix[1:])
+    dialog.selectFile(proposal.name)
+    _on_accepted(dialog, lambda paths: done(paths[0]))
+
+
+def _file_dialog(
+    parent: QWidget,
+    title: str,
+    kinds: str,
+    mode: QFileDialog.FileMode,
+    done: Callable[[list[Path]], object],
+) -> None:
+    start = str(settings().value("folder", str(Path.home())))
+    dialog = QFileDialog(parent, title, start, kinds and f"{kinds};;All files (*)")
+    dialog.setFileMode(mode)
+    _on_accepted(dialog, done)
+
+
+def _on_accepted(dialog: QFileDialog, done: Callable[[list[Path]], object]) -> None:
+    def accepted() -> None:
+        paths = [Path(name) for name in dialog.selectedFiles()]
+        settings().setValue("folder", str(paths[0].parent))
+        done(paths)
+
+    dialog.accepted.connect(accepted)
+    present(dialog)

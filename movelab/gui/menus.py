@@ -1,0 +1,99 @@
+"""Qt's menus and shortcuts, built from the table of actions."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QComboBox,
+    QLineEdit,
+    QTabBar,
+    QWidget,
+)
+
+from movelab.core import MovelabError
+from movelab.gui import theme, widgets
+from movelab.gui.actions import ALWAYS, MENUS, UNDER_AUDIT, Action, shown_keys
+from movelab.gui.settings import recent_projects
+
+if TYPE_CHECKING:
+    from movelab.gui.window import Window
+
+_Key = Qt.Key
+_ARROWS = (_Key.Key_Left, _Key.Key_Right, _Key.Key_Up, _Key.Key_Down)
+_ENTERS = (_Key.Key_Return, _Key.Key_Enter)
+# The keys that a control keeps for itself while it has the focus.
+_OWN_KEYS: dict[type[QWidget], tuple[Qt.Key, ...]] = {
+    QAbstractButton: (_Key.Key_Space,),
+    QAbstractSlider: _ARROWS,
+    QAbstractSpinBox: (*_ARROWS, *_ENTERS),
+    QComboBox: (*_ARROWS, _Key.Key_Space),
+    QLineEdit: _ENTERS,
+    QTabBar: _ARROWS,
+}
+_MNEMONICS = {"Go": "G&o"}
+_REPEATING = ("Go", "View")
+
+
+class Menus(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.window = window
+        self.actions: dict[str, QAction] = {}
+        self._table = [action for actions in MENUS.values() for action in actions if action]
+        for title, actions in MENUS.items():
+            menu = window.menuBar().addMenu(_MNEMONICS.get(title, f"&{title}"))
+            for action in actions:
+                if action is None:
+                    menu.addSeparator()
+                else:
+                    (window if action.hidden else menu).addAction(self._build(action, title))
+                if action is not None and action.name == "open":
+                    self._recent = menu.addMenu("Recent projects")
+                    self._recent.aboutToShow.connect(self._list_recent)
+        window.installEventFilter(self)
+
+    def enable_for(self, page: str | None, blind: bool = False) -> None:
+        """`page` is None while no project is open."""
+        for action in self._table:
+            works = action.pages == ALWAYS or page in action.pages.split()
+            barred = blind and action.name.startswith((*UNDER_AUDIT, "page_", "evaluate"))
+            self.actions[action.name].setEnabled(works and not barred)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            focus = self.window.focusWidget()
+            if any(
+                isinstance(focus, kind) and event.key() in keys for kind, keys in _OWN_KEYS.items()
+            ):
+                event.accept()
+                return True
+        return False
+
+    def _build(self, action: Action, menu: str) -> QAction:
+        made = self.actions[action.name] = QAction(action.title, self.window)
+        made.setShortcuts([QKeySequence(key) for key in action.keys.split()])
+        made.setCheckable(action.checkable)
+        # A key held a moment too long must not label or accept what nobody has seen.
+        made.setAutoRepeat(menu in _REPEATING or "Left" in action.keys or "Right" in action.keys)
+        made.setToolTip(action.title.rstrip("…") + (action.keys and f" ({shown_keys(action)})"))
+        if action.icon:
+            theme.set_icon(made, action.icon)
+        made.triggered.connect(lambda: self._run(action))
+        return made
+
+    def _run(self, action: Action) -> None:
+        try:
+            action.do(self.window)
+        except (MovelabError, OSError) as error:
+            self.window.report_exception(error)
+
+    def _list_recent(self) -> None:
+        self._recent.clear()
+        for path in recent_projects():
+            item = self._recent.addAction(widgets.literal(str(path)))
+            item.triggered.connect(partial(self.window.opening.project, path, False))

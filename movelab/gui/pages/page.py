@@ -1,0 +1,18 @@
+"""What the label keys need to know of a page."""
+
+from PySide6.QtWidgets import QWidget
+
+from movelab.project.records import Span
+
+
+class Page(QWidget):
+    def targets(self) -> list[Span]:
+        """The spans that a label key would label now."""
+        return []
+
+    def after_labelling(self) -> None:
+        """Called once the targets have their label."""
+
+    def escape(self) -> bool:
+        """Drop a selection, and say whether there was one."""
+        return False

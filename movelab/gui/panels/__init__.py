@@ -1,0 +1,1 @@
+"""The parts beside the views: recordings, labels, the classifier, segmentation."""

@@ -1,0 +1,64 @@
+"""The line under the timeline: playback, the cursor's time, the curve and the track."""
+
+from collections.abc import Mapping
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
+
+from movelab.gui import curves, theme, widgets
+from movelab.gui.player import SPEEDS, Player
+from movelab.gui.views.plot import clock
+
+_BUTTONS = ("previous", "step_back", "play", "step", "next", "loop")
+
+
+class Transport(QWidget):
+    def __init__(self, player: Player, actions: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self.player, self.session, self._actions = player, player.session, actions
+        self.time = widgets.text(role="muted")
+        self.time.setToolTip("The cursor's time, and its frame as the source numbers it")
+        # A fixed size spares the window a new layout at every frame.
+        self.time.setFixedSize(self.fontMetrics().horizontalAdvance("00:00.00 · frame 000000"), 22)
+        self.speed = widgets.choice("Playback speed", self._on_speed, width=3)
+        self.curve = widgets.choice("What the timeline plots", self._on_curve, width=14)
+        self.track = widgets.choice("The track to work on", self._on_track, width=5)
+        tools = (widgets.tool(actions[name]) for name in _BUTTONS)
+        parts = (*tools, self.speed, self.time, widgets.STRETCH, self.curve, self.track)
+        self.setLayout(widgets.row(*parts, spacing=3))
+        self.time.setIndent(6)
+        player.ticked.connect(self._show_time)
+        player.state_changed.connect(self._show_state)
+        player.loaded.connect(self._show_curves)
+        self.session.changed.connect(self._show_tracks)
+        self._show_state()
+        self._show_tracks()
+
+    def _on_speed(self) -> None:
+        self.player.set_speed(self.speed.currentData())
+
+    def _on_curve(self) -> None:
+        self.player.show_curve(self.curve.currentData())
+
+    def _on_track(self) -> None:
+        self.session.show_track(self.track.currentData())
+
+    def _show_time(self) -> None:
+        source, row = self.session.source, self.player.row
+        if source is not None:
+            frame = source.first_frame + row * source.frame_step
+            self.time.setText(f"{clock(row / source.rate)} · frame {frame}")
+
+    def _show_state(self) -> None:
+        theme.set_icon(self._actions["play"], "pause" if self.player.playing else "play")
+        self._actions["loop"].setChecked(self.player.looping)
+        widgets.fill(self.speed, ((f"{speed:g}×", speed) for speed in SPEEDS), self.player.speed)
+
+    def _show_curves(self) -> None:
+        if self.player.footage is not None:
+            widgets.fill(self.curve, curves.offered(self.player.footage), self.player.curve_key)
+
+    def _show_tracks(self) -> None:
+        tracks = self.session.study.tracks.values()
+        widgets.fill(self.track, ((track.name, track.id) for track in tracks), self.session.track)
+        self.track.setVisible(len(tracks) > 1)

@@ -1,0 +1,1 @@
+"""Widgets that draw movement: in 3D, over time, as thumbnails and on the map."""

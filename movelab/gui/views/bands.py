@@ -1,0 +1,127 @@
+"""A lane as coloured bands, painted as one item however many segments it has."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from movelab.core import Floats
+from movelab.gui import theme
+from movelab.gui.views import strokes
+from movelab.project.records import Span
+from movelab.project.study import Study
+
+_NARROWEST_PIXELS = 5
+
+
+class Look(NamedTuple):
+    """How a span is shown. `colour` is None while it has neither label nor suggestion."""
+
+    text: str
+    colour: str | None = None
+    suggested: bool = False
+
+    @classmethod
+    def of(cls, study: Study, span: Span, blind: bool = False) -> "Look":
+        if span.label is not None:
+            label = study.labels[span.label]
+            return cls(label.name, label.colour)
+        if blind or (said := study.suggestion(span)) is None:
+            return cls("rest" if span.rest else "")
+        label = study.labels[said.label]
+        if said.unfamiliar:
+            return cls(f"new kind? ({label.name})", theme.current.muted, suggested=True)
+        return cls(f"{label.name}? {percent(said.confidence)}", label.colour, suggested=True)
+
+
+def percent(confidence: float) -> str:
+    """Rounded down, so that 90% on the screen is at least 0.9."""
+    return f"{int(confidence * 100 + 1e-4)}%"
+
+
+@dataclass(frozen=True)
+class Axis:
+    """Rows `first` to `last` laid over the pixels `left` to `right`."""
+
+    first: float
+    last: float
+    left: float
+    right: float
+
+    @property
+    def pixels_a_row(self) -> float:
+        return (self.right - self.left) / (self.last - self.first)
+
+    def x(self, row: float) -> float:
+        return self.left + (row - self.first) * self.pixels_a_row
+
+    def xs(self, rows: Floats) -> Floats:
+        return self.left + (rows - self.first) * self.pixels_a_row
+
+    def row(self, x: float) -> float:
+        return self.first + (x - self.left) / self.pixels_a_row
+
+    def box(self, start: float, stop: float, top: float, height: float) -> QRectF:
+        left, right = max(self.x(start), self.left - 2), min(self.x(stop), self.right + 2)
+        return QRectF(left, top, max(right - left, 0), height)
+
+
+class Bands:
+    def __init__(self, study: Study, spans: Sequence[Span], blind: bool) -> None:
+        self.spans = spans
+        self.looks = [Look.of(study, span, blind) for span in spans]
+        self.starts = np.array([span.start for span in spans], float)
+        self.stops = np.array([span.stop for span in spans], float)
+        kinds = [(*look[1:], span.rest) for look, span in zip(self.looks, spans, strict=True)]
+        tones = {kind: _tone(*kind).rgba() for kind in set(kinds)}
+        self._tones = np.array([*map(tones.__getitem__, kinds), 0], np.uint32)
+
+    def detailed(self, axis: Axis) -> range:
+        """The spans in view, or none if there are too many to tell apart."""
+        first = int(np.searchsorted(self.stops, axis.first, "right"))
+        shown = range(first, int(np.searchsorted(self.starts, axis.last)))
+        return shown if len(shown) * _NARROWEST_PIXELS < axis.right - axis.left else range(0)
+
+    def paint(self, painter: QPainter, axis: Axis, top: float, height: float, named: bool) -> None:
+        if not (shown := self.detailed(axis)):
+            self.paint_strip(painter, axis, top, height)
+        for index in shown:
+            span, look = self.spans[index], self.looks[index]
+            box = axis.box(span.start, span.stop, top, height).adjusted(0.5, 0, -0.5, 0)
+            if look.colour is not None:
+                strokes.swatch(painter, box, look.colour, look.suggested)
+            elif not span.rest:
+                painter.fillRect(box, QColor(theme.current.line))
+            if named and look.text and box.width() > 30:
+                _paint_name(painter, box, look)
+
+    def paint_strip(self, painter: QPainter, axis: Axis, top: float, height: float) -> None:
+        """One colour a pixel column, at the same cost for ten segments or ten thousand."""
+        width = int(axis.right - axis.left)
+        if width < 1 or not self.spans:
+            return
+        rows = axis.first + (np.arange(width) + 0.5) / axis.pixels_a_row
+        index = np.searchsorted(self.starts, rows, "right") - 1
+        pixels = self._tones[np.where(rows < self.stops[index], index, -1)].tobytes()
+        image = QImage(pixels, width, 1, QImage.Format.Format_ARGB32)
+        painter.drawImage(QRectF(axis.left, top, width, height), image)
+
+
+def _tone(colour: str | None, suggested: bool, rest: bool) -> QColor:
+    if colour is None:
+        return theme.tint(theme.current.line, 0 if rest else 1)
+    return theme.tint(colour, 0.35 if suggested else 1)
+
+
+def _paint_name(painter: QPainter, box: QRectF, look: Look) -> None:
+    box = box.adjusted(4, 3, -3, -3)
+    ink = theme.ink_on(look.colour) if look.colour else QColor(theme.current.muted)
+    if look.suggested:
+        ink = QColor(theme.current.text)
+        width = min(painter.fontMetrics().horizontalAdvance(look.text) + 4, box.width() + 2)
+        backing = QRectF(box.left() - 2, box.top(), width, box.height())
+        painter.fillRect(backing, theme.tint(theme.current.surface, 0.85))
+    strokes.words(painter, box, look.text, ink)

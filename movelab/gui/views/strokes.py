@@ -1,0 +1,76 @@
+"""Drawing arrays with QPainter. Whatever is NaN is left out."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QPen
+from PySide6.QtWidgets import QWidget
+
+from movelab.core import Floats
+from movelab.gui import theme
+
+CENTRED = Qt.AlignmentFlag.AlignCenter
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+def pen(colour: QColor | str, width: float = 1, dashed: bool = False) -> QPen:
+    style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+    return QPen(QColor(colour), width, style, Qt.PenCapStyle.RoundCap)
+
+
+def lines(painter: QPainter, starts: Floats, ends: Floats, with_pen: QPen) -> None:
+    """Separate lines between (n, 2) points. Qt draws them far faster than one thick path."""
+    table = np.hstack([starts[:, :2], ends[:, :2]])
+    painter.setPen(with_pen)
+    painter.drawLines([QLineF(*line) for line in table[np.isfinite(table).all(axis=1)].tolist()])
+
+
+def path(painter: QPainter, points: Floats, with_pen: QPen) -> None:
+    lines(painter, points[:-1], points[1:], with_pen)
+
+
+def dots(
+    painter: QPainter, points: Floats, radius: float, colour: QColor | str, hollow: bool = False
+) -> None:
+    painter.setPen(pen(colour, 1.5) if hollow else Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(theme.current.surface if hollow else colour))
+    for x, y in points[np.isfinite(points[:, 0]), :2].tolist():
+        painter.drawEllipse(QPointF(x, y), radius, radius)
+
+
+def words(
+    painter: QPainter, box: QRectF, text: str, colour: QColor | str, align: Qt.AlignmentFlag = LEFT
+) -> None:
+    """One line, cut short with an ellipsis where the box is too narrow."""
+    painter.setPen(QColor(colour))
+    shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
+    painter.drawText(box, align, shown)
+
+
+def swatch(painter: QPainter, box: QRectF, colour: str, suggested: bool = False) -> None:
+    """A label is a solid patch. A suggestion is pale and hatched, everywhere in the window."""
+    if suggested:
+        painter.fillRect(box, theme.tint(colour, 0.13))
+        painter.fillRect(box, QBrush(theme.tint(colour, 0.75), Qt.BrushStyle.BDiagPattern))
+    else:
+        painter.fillRect(box, QColor(colour))
+
+
+def card(painter: QPainter, box: QRectF, outline: QPen | None = None) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(outline or pen(theme.current.line))
+    painter.setBrush(QColor(theme.current.surface))
+    painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
+
+
+def notice(painter: QPainter, widget: QWidget, text: str) -> None:
+    """What an empty view says instead."""
+    painter.setPen(QColor(theme.current.muted))
+    box = QRectF(widget.rect()).adjusted(24, 4, -24, -4)
+    painter.drawText(box, CENTRED | Qt.TextFlag.TextWordWrap, text)
+
+
+def small_font(painter: QPainter, factor: float = 0.88) -> None:
+    font = painter.font()
+    font.setPointSizeF(font.pointSizeF() * factor)
+    painter.setFont(font)

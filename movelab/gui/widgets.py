@@ -1,0 +1,136 @@
+"""Short ways to build the ordinary parts. Text given to them is never taken for markup."""
+
+import html
+from collections.abc import Callable, Iterable, Mapping
+from typing import TypeVar
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QSplitter,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from movelab.gui import theme
+
+Box = TypeVar("Box", bound=QBoxLayout)
+Part = QWidget | QLayout | None
+STRETCH = None
+
+
+def text(words: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    label = QLabel(words)
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setProperty("role", role)
+    label.setWordWrap(wrap)
+    return label
+
+
+def tip(words: str) -> str:
+    """A tooltip that shows these very words."""
+    return "<qt>" + html.escape(words).replace("\n", "<br>") + "</qt>" if words else ""
+
+
+def literal(words: str) -> str:
+    """A title for a button or menu, in which & would else mark a shortcut."""
+    return words.replace("&", "&&")
+
+
+def button(title: str, do: Callable[[], object], icon: str = "", role: str = "") -> QPushButton:
+    made = QPushButton(literal(title))
+    made.setProperty("role", role)
+    # A click must leave the keys with the window.
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.clicked.connect(lambda: do())
+    if icon:
+        theme.set_icon(made, icon)
+    return made
+
+
+def action_button(action: QAction, title: str, role: str = "") -> QPushButton:
+    """A push button that stands for an action."""
+    made = button(title, action.trigger, action.property("glyph") or "", role)
+    made.setToolTip(action.toolTip())
+    made.setCheckable(action.isCheckable())
+    action.toggled.connect(made.setChecked)
+    return made
+
+
+def tool(action: QAction) -> QToolButton:
+    made = QToolButton()
+    made.setDefaultAction(action)
+    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return made
+
+
+def choice(hint: str, chosen: Callable[[], object], width: int = 8) -> QComboBox:
+    """A drop-down list. `chosen` is called for the user's choices alone."""
+    box = QComboBox()
+    box.setToolTip(hint)
+    box.setAccessibleName(hint)
+    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setMinimumContentsLength(width)
+    box.activated.connect(lambda _: chosen())
+    return box
+
+
+def fill(box: QComboBox, items: Iterable[tuple[str, object]], current: object) -> None:
+    """Offer (title, value) pairs, and show `current` or else the first."""
+    items = list(items)
+    with QSignalBlocker(box):
+        if items != [(box.itemText(row), box.itemData(row)) for row in range(box.count())]:
+            box.clear()
+            for title, value in items:
+                box.addItem(title, value)
+        values = [value for _, value in items]
+        box.setCurrentIndex(values.index(current) if current in values else 0)
+
+
+def row(*parts: Part, margin: int = 0, spacing: int = 6, grow: Part = None) -> QHBoxLayout:
+    return _box(QHBoxLayout(), parts, margin, spacing, grow)
+
+
+def column(*parts: Part, margin: int = 0, spacing: int = 6, grow: Part = None) -> QVBoxLayout:
+    return _box(QVBoxLayout(), parts, margin, spacing, grow)
+
+
+def split(
+    direction: Qt.Orientation, sizes: Mapping[QWidget, int], grow: QWidget | None = None
+) -> QSplitter:
+    """Parts that the user can resize. New room goes to `grow`, or to all in proportion."""
+    splitter = QSplitter(direction, childrenCollapsible=False, handleWidth=8)
+    for index, part in enumerate(sizes):
+        splitter.addWidget(part)
+        splitter.setStretchFactor(index, int(grow in (None, part)))
+    splitter.setSizes(list(sizes.values()))
+    return splitter
+
+
+def frame(layout: QLayout, role: str = "") -> QFrame:
+    made = QFrame()
+    made.setProperty("role", role)
+    made.setLayout(layout)
+    return made
+
+
+def _box(box: Box, parts: Iterable[Part], margin: int, spacing: int, grow: Part) -> Box:
+    box.setContentsMargins(margin, margin, margin, margin)
+    box.setSpacing(spacing)
+    for part in parts:
+        if part is STRETCH:
+            box.addStretch(1)
+        elif isinstance(part, QLayout):
+            box.addLayout(part, int(part is grow))
+        else:
+            box.addWidget(part, int(part is grow))
+    return box

@@ -1,0 +1,190 @@
+"""An open project's pages and commands, wired together."""
+
+from collections.abc import Collection, Mapping
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+
+from movelab.gui import widgets
+from movelab.gui.advisor import Advisor
+from movelab.gui.commands.auditing import Auditing
+from movelab.gui.commands.editing import Editing
+from movelab.gui.commands.files import Files
+from movelab.gui.commands.labelling import Labelling
+from movelab.gui.commands.navigation import Navigation
+from movelab.gui.hints import hint
+from movelab.gui.pages.evaluate import EvaluatePage
+from movelab.gui.pages.label import LabelPage
+from movelab.gui.pages.map import MapPage
+from movelab.gui.pages.page import Page
+from movelab.gui.pages.review import ReviewPage
+from movelab.gui.pages.table import TablePage
+from movelab.gui.panels.banner import Banner
+from movelab.gui.panels.labels import LabelList
+from movelab.gui.player import Player
+from movelab.gui.session import Session
+from movelab.project import Project
+from movelab.project.records import Span
+
+_TOOLS = ("add", "import", "export", "undo", "redo", "keys")
+_PLACE_SAVED_AFTER_MS = 2000
+
+
+class Workspace(QWidget):
+    page_changed = Signal()
+
+    player: Player
+    advisor: Advisor
+    files: Files
+    labelling: Labelling
+    editing: Editing
+    navigation: Navigation
+    auditing: Auditing
+    label: LabelPage
+    review: ReviewPage
+    table: TablePage
+
+    def __init__(self, project: Project, actions: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self.actions_by_name = actions
+        self.session = session = Session(project, self)
+        self.player, self.advisor = Player(session), Advisor(session)
+        self.files, self.labelling, self.editing = Files(self), Labelling(self), Editing(self)
+        self.navigation, self.auditing = Navigation(self), Auditing(self)
+        self.label = LabelPage(self.player, self.advisor, actions, self.labelling.give)
+        self.review = ReviewPage(self.advisor, actions, self.open_span)
+        self.table = TablePage(session, self.open_span)
+        self.map = MapPage(
+            self.advisor, LabelList(session, (), self.labelling.give), self.open_span
+        )
+        self.evaluate = EvaluatePage(self.advisor, actions, self.show_spans)
+        names = "label", "review", "table", "map", "evaluate"
+        self.pages: dict[str, Page] = {name: getattr(self, name) for name in names}
+        self.offer = Banner("hint", self.auditing.pause)
+        self.hint = Banner("hint", self._stop_hints)
+        self._hinting: bool = session.preference("hints", True)
+        self._is_demo: bool = session.preference("demo", False)
+        self._place_timer = QTimer(self, interval=_PLACE_SAVED_AFTER_MS, singleShot=True)
+        self._place_timer.timeout.connect(self._save_place)
+        self._lay_out()
+        session.moved.connect(self._place_timer.start)
+        session.changed.connect(self._show_hint)
+        actions["guided"].toggled.connect(self._show_hint)
+
+    def _lay_out(self) -> None:
+        self.tabs, self.stack = QTabBar(expanding=False), QStackedWidget()
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        for name, page in self.pages.items():
+            index = self.tabs.addTab(name.capitalize())
+            self.tabs.setTabToolTip(index, self.actions_by_name[f"page_{name}"].toolTip())
+            self.stack.addWidget(page)
+            page.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.tabs.currentChanged.connect(self._on_tab)
+        tools = (widgets.tool(self.actions_by_name[name]) for name in _TOOLS)
+        top = widgets.row(self.tabs, widgets.STRETCH, *tools, spacing=2)
+        self.setLayout(widgets.column(top, self.offer, self.hint, self.stack, grow=self.stack))
+
+    def start(self) -> None:
+        """Go to where the user left off, and begin the work in the background."""
+        session, place = self.session, self.session.preference("place")
+        if place is not None and place["recording"] in session.study.sources:
+            session.recording = place["recording"]
+            session.show_track(place["track"])
+            session.select(session.study.span_by_id.get(place["span"]))
+        self.player.load()
+        session.revealed.emit()
+        if place is not None:
+            self.player.seek(place["row"])
+            self.show_named(place["page"])
+        elif self._is_demo:
+            self.player.loop()
+        self.page.setFocus()
+        self._show_hint()
+        self.advisor.refresh()
+        self.files.check_recordings()
+        session.back_up()
+
+    def shut(self) -> None:
+        self._place_timer.stop()
+        self.player.play(False)
+        self.labelling.guide(False)
+        self._save_place()
+        self.session.close()
+
+    @property
+    def page_name(self) -> str:
+        return list(self.pages)[self.stack.currentIndex()]
+
+    @property
+    def page(self) -> Page:
+        return self.pages[self.page_name]
+
+    def show_named(self, name: str) -> None:
+        self.tabs.setCurrentIndex(list(self.pages).index(name))
+
+    def show_page(self, page: Page) -> None:
+        self.tabs.setCurrentIndex(self.stack.indexOf(page))
+
+    def open_span(self, span: Span) -> None:
+        """Show a span on the Label page, playing."""
+        self.show_page(self.label)
+        self.session.reveal(self.session.study.span_by_id.get(span.id, span))
+        self.player.loop()
+
+    def open_target(self) -> None:
+        if targets := self.page.targets():
+            self.open_span(targets[0])
+
+    def show_spans(self, ids: Collection[int], about: str) -> None:
+        self.table.show_only(ids, about)
+        self.show_page(self.table)
+
+    def run_evaluation(self) -> None:
+        self.show_page(self.evaluate)
+        self.evaluate.run()
+
+    def refresh_review(self) -> None:
+        if self.page is self.review:
+            self.review.refresh()
+
+    def set_blind(self, blind: bool) -> None:
+        if blind != self.session.blind:
+            self.session.blind = blind
+            self.tabs.setEnabled(not blind)
+            self.session.changed.emit()
+            self.page_changed.emit()
+
+    def escape(self) -> bool:
+        """Leave the innermost mode, and say whether there was one."""
+        if self.session.blind:
+            self.auditing.pause()
+        elif self.labelling.guided:
+            self.labelling.guide(False)
+        else:
+            return self.page.escape()
+        return True
+
+    def _on_tab(self, index: int) -> None:
+        if self.stack.widget(index) is not self.label:
+            self.player.play(False)
+            self.labelling.guide(False)
+        self.stack.setCurrentIndex(index)
+        self.page.setFocus()
+        self._show_hint()
+        self._place_timer.start()
+        self.page_changed.emit()
+
+    def _show_hint(self) -> None:
+        wanted = self._hinting and self.page is self.label and not self.session.blind
+        self.hint.say(hint(self.session, self._is_demo, self.labelling.guided) if wanted else "")
+
+    def _stop_hints(self) -> None:
+        self._hinting = False
+        self.session.remember("hints", False)
+
+    def _save_place(self) -> None:
+        session = self.session
+        where = {"recording": session.recording, "track": session.track, "page": self.page_name}
+        span = session.span and session.span.id
+        session.remember("place", where | {"span": span, "row": self.player.row})
