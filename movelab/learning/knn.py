@@ -8,15 +8,12 @@ import numpy as np
 
 from movelab.core import Floats
 from movelab.learning.interface import Model, Parameter, Training
-from movelab.learning.paper import Examples, PaperModel, flattened, settings, softmax
+from movelab.learning.paper import Examples, PaperModel, flattened, nearness, settings
 
 if TYPE_CHECKING:
     from movelab.learning.corpus import Corpus
 
 PARAMETERS: tuple[Parameter, ...] = (Parameter("k", "Neighbours", 1, 1, 50),)
-
-SHARPNESS = 10
-"""A class's weight falls with this power of the distance to its nearest example."""
 
 
 def train(corpus: Corpus, training: Training) -> Model:
@@ -31,11 +28,10 @@ def train(corpus: Corpus, training: Training) -> Model:
 
     def shares(segments: Floats, distances: Floats) -> Floats:
         votes = neighbours.kneighbors_graph(flattened(segments)) @ ballots
-        # Votes say nothing of doubt at k = 1, so the winner's share comes from the distances.
-        nearness = softmax(-SHARPNESS * np.log(distances.astype(float) + 1e-6))
         tied = votes == votes.max(axis=1, keepdims=True)
         winner = np.where(tied, distances, np.inf).argmin(axis=1)
         won = np.arange(votes.shape[1]) == winner[:, None]
-        return np.where(won, nearness, 0.0)
+        # Votes say nothing of doubt at k = 1, so the winner's share comes from the distances.
+        return np.where(won, nearness(distances), 0.0)
 
     return PaperModel(examples, shares, training.progress)

@@ -20,7 +20,10 @@ CHUNK = 1024
 SMALLEST_RANGE = 1e-5
 """A channel that varies less holds only rounding noise, which scaling would blow up."""
 
-FAMILIAR = 0.9
+SHARPNESS = 10
+"""A class's nearness falls with this power of the distance to its nearest example."""
+
+FAMILIAR = 1.2
 """Confidence halves at this distance from a class's examples, in units of the data's spread."""
 
 
@@ -92,6 +95,11 @@ def softmax(scores: Floats) -> Floats:
     return shares
 
 
+def nearness(distances: Floats) -> Floats:
+    """Each class's share of belief by `Examples.distances` alone."""
+    return softmax(-SHARPNESS * np.log(distances + 1e-6))
+
+
 class Examples:
     """The labelled segments, ordered by class.
 
@@ -117,7 +125,7 @@ class Examples:
 
         pairs = euclidean_distances(flattened(segments), flattened(self.segments))
         nearest: Floats = np.minimum.reduceat(pairs, self._firsts, axis=1)
-        return nearest / max(self.features.spread, SMALLEST_RANGE)
+        return nearest.astype(float) / max(self.features.spread, SMALLEST_RANGE)
 
 
 @dataclass(frozen=True)
@@ -126,7 +134,7 @@ class PaperModel:
 
     `shares` takes scaled segments and their `Examples.distances`, and gives each class's share of
     belief, (segments, classes). Shares alone are sure even of a movement that fits no class, so
-    the confidence also falls with the distance to the chosen class's examples.
+    the confidence also asks that the chosen class's examples are the nearest, and are near.
     """
 
     examples: Examples
@@ -142,5 +150,6 @@ class PaperModel:
             shares = self.shares(segments, distances)
             best = np.arange(len(rows)), shares.argmax(axis=1)
             classes[rows] = self.examples.classes[best[1]]
-            confidence[rows] = shares[best] / (1 + (distances[best].astype(float) / FAMILIAR) ** 8)
+            belief = (shares[best] + nearness(distances)[best]) / 2
+            confidence[rows] = belief / (1 + (distances[best] / FAMILIAR) ** 4)
         return classes, confidence

@@ -7,6 +7,7 @@ This module imports joblib, so it is itself imported when first needed.
 
 import multiprocessing
 import os
+import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
@@ -120,6 +121,7 @@ def _begin(stored: Path, lifeline: Connection) -> None:
     def watch() -> None:
         with suppress(EOFError, OSError):
             lifeline.recv_bytes()
+        shutil.rmtree(stored.parent, ignore_errors=True)
         os._exit(0)
 
     Thread(target=watch, daemon=True).start()
