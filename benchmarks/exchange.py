@@ -69,7 +69,7 @@ def _labels(folder: Path, recordings: int) -> Iterator[Row]:
         project.import_labels(folder / "given.csv")
         rows = list(table_rows(Selection.of(project.study, False).listings.values()))
         files, peers = {}, _peers(folder, rows)
-        for name, (peer, write, _) in peers.items():
+        for name, (peer, write, _, _) in peers.items():
             out = folder / f"out{EXPORT_FORMATS[name].suffix or name}"
 
             def export(name: str = name, out: Path = out) -> None:
@@ -78,21 +78,20 @@ def _labels(folder: Path, recordings: int) -> Iterator[Row]:
             # The other workbook writers take most of a minute at the larger size.
             write = None if name == "xlsx" and recordings > 200 else write
             yield _row(f"Export {EXPORT_FORMATS[name].title}", size, export, peer, write)
-        for name, (peer, _, read) in peers.items():
-            title, paths = EXPORT_FORMATS[name].title, files[name]
+        for name, (_, _, peer, read) in peers.items():
+            if recordings > 200 and name in ("eaf", "dfki"):
+                continue  # They differ from the tables only in parsing, and take half a minute.
             project.undo()
-            work = partial(project.import_labels, *paths)
-            yield _row(
-                f"Import {title}",
-                size,
-                work,
-                *((read[0], partial(read[1], paths)) if read else (peer,)),
-            )
+            work = partial(project.import_labels, *files[name])
+            theirs = read and partial(read, files[name])
+            yield _row(f"Import {EXPORT_FORMATS[name].title}", size, work, peer, theirs)
         plan = partial(project.plan_import, *files["csv"])
         yield Row("Check a CSV against the project", "Python", size, seconds(plan), peak_mb(plan))
 
 
 def _peers(folder: Path, rows: list) -> dict[str, tuple]:
+    """By format: the library that writes it and how, then the one that reads it and how."""
+
     def write_csv_peer() -> None:
         import pandas
 
@@ -128,10 +127,10 @@ def _peers(folder: Path, rows: list) -> dict[str, tuple]:
         return [pympi.Eaf(str(path)).get_tier_names() for path in paths]
 
     return {
-        "csv": ("pandas", write_csv_peer, ("pandas", read_table_peer)),
-        "xlsx": ("xlsxwriter", write_xlsx_peer, ("pandas", read_table_peer)),
-        "eaf": ("pympi", write_eaf_peer, ("pympi", read_eaf_peer)),
-        "dfki": ("", None, None),
+        "csv": ("pandas", write_csv_peer, "pandas", read_table_peer),
+        "xlsx": ("xlsxwriter", write_xlsx_peer, "pandas", read_table_peer),
+        "eaf": ("pympi", write_eaf_peer, "pympi", read_eaf_peer),
+        "dfki": ("", None, "", None),
     }
 
 
@@ -161,6 +160,7 @@ def _movements(folder: Path, recordings: int) -> Iterator[Row]:
         for name in ("c3d", "trajectories-body", "ts", "npz", "summary"):
             work = partial(project.export, folder / f"out {name}", name)
             peer = ("ezc3d", copy_with_ezc3d if recordings <= 10 else None) if name == "c3d" else ()
+            work()  # Loads its libraries, as the first of the peer's two runs does.
             yield _row(f"Export {EXPORT_FORMATS[name].title}", size, work, *peer)
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from movelab.core import Floats, Progress, Recording, part_of
+from movelab.core import ExportError, Floats, Progress, Recording, part_of
 from movelab.formats.labels import write_csv
 from movelab.formats.labels.listing import Item, Listing
 from movelab.formats.labels.names import file_stems
@@ -56,6 +56,17 @@ def write_trajectories(
         if usable:
             np.savez(folder / f"{stem}.npz", frame="body" if in_body else "lab", **_arrays(usable))
     write_csv(folder / INDEX, _HEADER, rows)
+
+
+def check_leftovers(folder: Path, written: Sequence[Path]) -> None:
+    """Refuse to leave an earlier export's labels among the new ones, where they pass as current."""
+    if folder / INDEX in written and (folder / INDEX).exists():
+        stale = sorted(path.name for path in set(folder.glob("*.npz")).difference(written))
+        if stale:
+            raise ExportError(
+                f"{folder} holds an earlier export with other labels, such as {stale[0]}. "
+                "Remove that export, or choose another folder."
+            )
 
 
 def _demos(selection: Selection, in_body: bool, progress: Progress) -> Iterator[_Demo]:

@@ -21,7 +21,7 @@ from movelab.formats.writing import whole_folder, write_c3d
 from movelab.project.cache import content_hash
 from movelab.project.export_features import write_npz, write_series
 from movelab.project.export_summary import write_summary
-from movelab.project.export_trajectories import write_trajectories
+from movelab.project.export_trajectories import check_leftovers, write_trajectories
 from movelab.project.selection import Selection, has_label
 from movelab.project.study import Study
 
@@ -124,6 +124,7 @@ def export(
             selection = Selection.of(study, include_suggested)
             chosen.write(selection, stage / out.name if chosen.suffix else stage, progress)
             written = sorted(folder / path.name for path in stage.iterdir())
+            check_leftovers(folder, written)
             for path in written:
                 guard.check(path, any_recording=False)
     except ReadError as error:

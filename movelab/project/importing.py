@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 
@@ -14,7 +15,15 @@ from movelab.formats.labels import LABEL_READERS, Entry, Fault, read_labels
 from movelab.formats.labels.entries import Unfit
 from movelab.project.draft import Draft, checked_name
 from movelab.project.matching import Matcher
-from movelab.project.merging import Incoming, is_there, merge, opposed, resting_labels
+from movelab.project.merging import (
+    Incoming,
+    Meeting,
+    is_there,
+    meet,
+    merge,
+    opposed,
+    resting_labels,
+)
 from movelab.project.records import SUGGESTED, Span
 from movelab.project.study import Study
 
@@ -92,17 +101,21 @@ def plan_import(
 
 def apply_import(draft: Draft, plan: ImportPlan, *, overwrite: bool) -> None:
     """Put the plan's rows in. Those in conflict are skipped, unless `overwrite`."""
-    resting = resting_labels(draft, plan.lanes)
+    taken: dict[tuple[int, int], list[Meeting]] = {}
     for (recording, name), rows in plan.lanes.items():
         if recording not in draft.sources:
             raise ProjectError("A recording has been removed meanwhile. Import the labels again.")
-        track = draft.track_named(name).id
-        lane = draft.lane(recording, track)
-        against = [opposed(lane, draft.labels, row) for row in rows]
-        if not plan.contested.issuperset(span for spans in against for span in spans):
-            raise ProjectError("Labels or borders have changed meanwhile. Import the labels again.")
-        taken = [row for row, spans in zip(rows, against, strict=True) if overwrite or not spans]
-        merge(draft, recording, track, taken, resting)
+        key = recording, draft.track_named(name).id
+        taken[key] = []
+        for row, under in meet(draft.lane(*key), rows):
+            spans = opposed(under, draft.labels, row)
+            if not plan.contested.issuperset(spans):
+                raise ProjectError("Labels or borders have changed meanwhile. Import again.")
+            if overwrite or not spans:
+                taken[key].append((row, under))
+    resting = resting_labels(chain.from_iterable(taken.values()))
+    for key, meetings in taken.items():
+        merge(draft, *key, meetings, resting)
 
 
 def _in(folder: Path) -> Iterator[Path]:
@@ -153,11 +166,11 @@ class _Planner:
         for (recording, track), rows in self._lanes.items():
             lane = study.lane(recording, ids[track]) if track in ids else ()
             kept = []
-            for row in _apart(rows, plan.problems):
-                spans = opposed(lane, study.labels, row)
+            for row, under in meet(lane, _apart(rows, plan.problems)):
+                spans = opposed(under, study.labels, row)
                 if not spans:
                     plan.count += 1
-                    plan.unchanged += is_there(lane, row)
+                    plan.unchanged += is_there(under, row)
                     plan.suggested += row.origin == SUGGESTED
                 elif row.label or all(span.label is None for span in spans):
                     plan.conflicts.append(self._clash(row, spans))

@@ -1,11 +1,12 @@
 """How imported segments meet those that a lane already holds."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
 
 from movelab.project.draft import Draft
-from movelab.project.lanes import NEW, is_sliver, overlapping
+from movelab.project.lanes import is_sliver, overlapping
 from movelab.project.records import ACCEPTED, MANUAL, Label, Span
 from movelab.project.study import Lane
 
@@ -21,9 +22,19 @@ class Incoming(NamedTuple):
     place: str
 
 
-def opposed(lane: Lane, labels: Mapping[int, Label], row: Incoming) -> list[Span]:
+Meeting: TypeAlias = tuple[Incoming, Lane]
+"""A row, and the spans under it."""
+
+
+def meet(lane: Lane, rows: Iterable[Incoming]) -> list[Meeting]:
+    starts, stops = [span.start for span in lane], [span.stop for span in lane]
+    return [
+        (row, lane[bisect_right(stops, row.start) : bisect_left(starts, row.stop)]) for row in rows
+    ]
+
+
+def opposed(under: Lane, labels: Mapping[int, Label], row: Incoming) -> list[Span]:
     """The spans whose label, or border set by a person, the row would change."""
-    under = lane[overlapping(lane, row.start, row.stop)]
     if twin := _twin(under, row):
         differs = twin.label is not None and row.label not in ("", labels[twin.label].name)
         return [twin] if differs else []
@@ -37,9 +48,9 @@ def opposed(lane: Lane, labels: Mapping[int, Label], row: Incoming) -> list[Span
     ]
 
 
-def is_there(lane: Lane, row: Incoming) -> bool:
+def is_there(under: Lane, row: Incoming) -> bool:
     """Whether a row that nothing opposes would change nothing."""
-    twin = _twin(lane[overlapping(lane, row.start, row.stop)], row)
+    twin = _twin(under, row)
     if twin is None:
         return False
     if row.label:
@@ -48,30 +59,25 @@ def is_there(lane: Lane, row: Incoming) -> bool:
     return twin.label is not None or bool(row.said) or not twin.rest
 
 
-def resting_labels(draft: Draft, lanes: Mapping[tuple[int, str], list[Incoming]]) -> set[str]:
+def resting_labels(meetings: Iterable[Meeting]) -> set[str]:
     """The labels whose segments lie mostly in rests, such as `idle`. No format says which are."""
-    ids = {track.name: track.id for track in draft.tracks.values()}
     balance: Counter[str] = Counter()
-    for (recording, track), rows in lanes.items():
-        lane = draft.lane(recording, ids[track]) if track in ids else ()
-        for row in rows:
-            if row.said:
-                under = lane[overlapping(lane, row.start, row.stop)]
-                balance[row.said] += 1 if _mostly_rest(under, row) else -1
+    for row, under in meetings:
+        if row.said:
+            balance[row.said] += 1 if _mostly_rest(under, row) else -1
     return {label for label, lead in balance.items() if lead > 0}
 
 
 def merge(
-    draft: Draft, recording: int, track: int, rows: Sequence[Incoming], resting: Collection[str]
+    draft: Draft, recording: int, track: int, rows: Sequence[Meeting], resting: Collection[str]
 ) -> None:
     """Lay sorted rows over a lane, whatever opposes them."""
     lane = draft.lane(recording, track)
-    names = dict.fromkeys(row.label for row in rows if row.label)
+    names = dict.fromkeys(row.label for row, _ in rows if row.label)
     ids = {name: draft.label_named(track, name).id for name in names}
     relabelled: dict[int, Span] = {}
     new = []
-    for row in rows:
-        under = lane[overlapping(lane, row.start, row.stop)]
+    for row, under in rows:
         twin, label = _twin(under, row), ids.get(row.label)
         if twin and label in (None, twin.label) and is_there(under, row):
             continue
@@ -79,7 +85,7 @@ def merge(
         if not twin and row.said in resting:
             rest = _mostly_rest(under, row)
         origin = (row.origin or MANUAL) if row.label else None
-        key = twin.id if twin else NEW
+        key = twin.id if twin else draft.new_id()
         span = Span(key, recording, track, row.start, row.stop, rest, label, origin, True, True)
         if twin:
             relabelled[key] = span
@@ -106,7 +112,7 @@ def _drop_scraps(draft: Draft, recording: int, track: int, before: Lane, new: se
 
 
 def _twin(under: Lane, row: Incoming) -> Span | None:
-    return under[0] if under and (under[0].start, under[0].stop) == row[:2] else None
+    return under[0] if under and under[0].start == row.start and under[0].stop == row.stop else None
 
 
 def _mostly_rest(under: Lane, row: Incoming) -> bool:

@@ -168,6 +168,13 @@ def test_trajectories_are_metres_and_seconds_and_gaps_are_listed(slides, tmp_pat
     ]
 
 
+def test_trajectories_of_a_label_that_is_gone_do_not_pass_as_current(slides, tmp_path):
+    for _ in range(2):
+        export(labelled(slides, (200, 300, "old")), tmp_path / "out", "trajectories")
+    with pytest.raises(ExportError, match=r"old\.npz"):
+        export(labelled(slides, (200, 300, "new")), tmp_path / "out", "trajectories")
+
+
 def test_the_lab_frame_holds_the_hand_and_the_body_frame_follows_the_trunk(throws, take, tmp_path):
     from scipy.spatial.transform import Rotation
 

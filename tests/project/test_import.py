@@ -192,7 +192,7 @@ def test_labels_never_shift_on_another_crop(study, tmp_path, format):
     files = export(labelled(study, (300, 400, "a")), tmp_path / f"out.{format}", format)
     result, plan = imported(study_of(tmp_path, first=51), *files)
     assert labels(result) == ([(250, 350, "a")] if format == "dfki" else [])
-    assert plan.problems
+    assert bool(plan.problems) == (format != "dfki")
 
 
 def test_a_track_in_another_case_is_the_same_track(study, tmp_path):

@@ -52,10 +52,11 @@ class _Mark(NamedTuple):
 
 
 def write_c3d_events(path: Path, original: Path, listing: Listing, events: Sequence[Event]) -> None:
-    """`events` are the original's as they were read, which shows where its clock starts."""
+    """`events` are the recording's: they show where the file's clock starts, or are added."""
     header = read_header(original)
     marks = _own_marks(header)
     zero = _clock_start(listing, marks, events)
+    marks = marks or [_Mark(zero + event.time, event.name) for event in events]
     for item in listing.items:
         for row, edge in ((item.start, "start"), (item.stop, "end")):
             time, about = zero + row / listing.timing.rate, f"{item.track}, {item.origin}"

@@ -41,10 +41,11 @@ def table_rows(listings: Iterable[Listing]) -> Iterator[Sequence[object]]:
     """The cells under HEADER."""
     for listing in listings:
         name, subject, timing, items = listing
+        microseconds = 1e6 / timing.rate
         for track, start, stop, label, origin, confidence in items:
             yield (
                 *(name, subject, track, start, stop),
-                *(round(start / timing.rate, 6), round(stop / timing.rate, 6)),
+                *(round(start * microseconds) / 1e6, round(stop * microseconds) / 1e6),
                 *(label, origin, confidence and round(confidence, 4)),
                 *(listing.source_frame(start), listing.source_frame(stop)),
             )
