@@ -12,8 +12,8 @@ from movelab.segmentation.settings import Settings
 from movelab.segmentation.spans import joined
 
 # A valley parts two bells if the speed falls to a quarter of the lower peak; where the path doubles
-# back, the fall counts 1 + TURN times.
-SPLIT, TURN = math.log(4), 8.0
+# back, whatever of the fall is more than a ripple counts TURN times more. Falls are logarithms.
+SPLIT, TURN, RIPPLE = math.log(4), 8.0, 0.15
 # A bell is a movement from this share of the typical reach on, held within these metres.
 SMALL, SMALL_METRES = 0.07, (0.015, 0.05)
 # A third of that will do for one faster than this share of the typical peak, and these m/s.
@@ -60,7 +60,8 @@ class Bells:
         tops, valleys = self._motion.path[humps.tops], self._motion.path[humps.valleys]
         into, out = valleys - tops[:-1], tops[1:] - valleys
         cosine = np.einsum("ij,ij->i", into, out) / (length(into) * length(out) + TINY**2)
-        strengths: Floats = humps.depths() * (1 + TURN * ((1 - cosine) / 2) ** 2)
+        depths = humps.depths()
+        strengths: Floats = depths + TURN * ((1 - cosine) / 2) ** 2 * (depths - RIPPLE).clip(0)
         return strengths
 
     def _moving(self, humps: Humps, sizes: Floats, settings: Settings) -> Mask:
@@ -68,7 +69,7 @@ class Bells:
         motion = self._motion
         least = np.clip(SMALL * motion.reach, *SMALL_METRES) * 2**settings.coarseness
         brisk = humps.peaks > max(BRISK * motion.peak, BRISK_SPEED / motion.rate)
-        large = sizes > np.maximum(np.where(brisk, least / 3, least), 5 * motion.jitter)
+        large = sizes > np.maximum(np.where(brisk, least / 3, least), 6 * motion.jitter)
         moving: Mask = large & (humps.peaks > motion.still)
         return moving
 
@@ -88,6 +89,7 @@ class Bells:
         foot = round(FOOT * motion.tempo)
         usual = max(SHORTEST_REST * motion.tempo, SHORTEST_REST_SECONDS * motion.rate)
         shortest = max(usual * 2 ** (settings.rest_length + settings.coarseness), 2 * foot + 2)
+        sliver = min(shortest, 2 * usual)
         stretches = motion.stretches(spans)
         starts, stops = spans[1:, 0], spans[:-1, 1]
         brief = (starts - stops < shortest) & (stretches[1:, 0] == stretches[:-1, 0])
@@ -97,7 +99,7 @@ class Bells:
         side = np.where(starts - stops > 2 * foot, side, middle)
         meeting = np.rint(middle + abs(settings.join_place) * (side - middle))
         wide = np.where(
-            np.abs(spans - stretches) < shortest, stretches, spans + np.array([-foot, foot])
+            np.abs(spans - stretches) < sliver, stretches, spans + np.array([-foot, foot])
         )
         wide[1:, 0][brief] = wide[:-1, 1][brief] = meeting[brief]
         return wide

@@ -56,6 +56,7 @@ class Cutter:
 
     def cut(self, unit: str = "block", settings: Settings = DEFAULTS) -> list[Segment]:
         """Movements and rests, in order, that cover the recording."""
+        settings.check()
         spans = self.movements(unit, settings)
         doubt = doubts(spans, self.motion, settings, partial(self.movements, unit))
         return tiled(spans, borders(spans, self.frames), doubt)

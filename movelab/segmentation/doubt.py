@@ -10,17 +10,10 @@ from movelab.segmentation.motion import Motion
 from movelab.segmentation.settings import Settings
 from movelab.segmentation.spans import borders, distances
 
-# Changes of coarseness, rest_speed and rest_length: small ones, and ones twice as large.
-OTHER_OPINIONS = np.array(
-    [
-        [0.15, -0.3, 0.2],
-        [-0.15, 0.3, -0.2],
-        [0.3, 0.6, 0.4],
-        [-0.3, -0.6, -0.4],
-        [0.45, -0.9, 0.6],
-        [-0.45, 0.9, -0.6],
-    ]
-)
+# Steps of coarseness, rest_speed and rest_length, each taken both ways. The first and the last
+# test whether there is a border or a rest at all, and the second where a rest begins and ends.
+_STEPS = np.array([[0.15, -0.3, 0.2], [0.3, 0.6, 0.4], [0.45, -0.9, 0.6]])
+OTHER_OPINIONS = [*_STEPS.tolist(), *(-_STEPS).tolist()]
 FAR = 0.5  # tempos; a border that moves so far is another border
 AT_A_GAP = 0.5
 

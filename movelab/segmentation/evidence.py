@@ -1,7 +1,7 @@
 """The log evidence of the vMCI model for every segment that a stretch of samples holds.
 
-Each function fills a table whose entry [i, j] is for the `lengths[j]` samples that end with the
-i-th of the last `len(samples) - lengths[-1]` samples. What lies before those is only looked back on.
+Each function returns a table. Entry [i, j] is for the segment of LENGTHS[j] samples that ends with
+sample LONGEST + i; the first LONGEST samples are only looked back on.
 """
 
 import math
@@ -78,7 +78,8 @@ def _normaliser(columns: int, freedom: int) -> Floats:
         return sum(math.lgamma(a - j / 2) for j in range(columns))
 
     gammas = np.array([log_gamma((n + freedom) / 2) for n in LENGTHS]) - log_gamma(freedom / 2)
-    return gammas - LENGTHS * columns / 2 * math.log(math.pi)
+    normaliser: Floats = gammas - LENGTHS * columns / 2 * math.log(math.pi)
+    return normaliser
 
 
 @cache

@@ -31,7 +31,7 @@ STEPS: list[dict[str, float]] = [
 MOST_STEPS = 6
 # In segments' worth of overlap: what a setting must gain to change at all, and to cross its range.
 # A few corrections thus move only what they clearly speak for.
-PRICE, PRICE_OF_RANGE = 0.15, 0.3
+PRICE, PRICE_OF_RANGE = 0.15, 0.6
 # The search uses the recordings with most confirmed segments, up to so many of them and their rows.
 MOST_EXAMPLES, MOST_ROWS = 8, 300_000
 
@@ -61,7 +61,8 @@ def fit_settings(
         raise MovelabError("There is nothing to learn from yet. Correct or confirm some segments.")
     confirmed.sort(key=lambda example: -example.weight)
     rows = np.cumsum([example.cutter.frames for example in confirmed[:MOST_EXAMPLES]])
-    fitted = _searched(confirmed[: max(np.count_nonzero(rows <= MOST_ROWS), 1)], start, progress)
+    used = max(int(np.count_nonzero(rows <= MOST_ROWS)), 1)
+    fitted = _searched(confirmed[:used], start, progress)
     weight = sum(example.weight for example in confirmed)
     before, after = (_overlap(confirmed, settings) / weight for settings in (start, fitted))
     return Fit(fitted, before, after) if after > before else Fit(start, before, before)

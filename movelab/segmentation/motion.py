@@ -12,7 +12,7 @@ from movelab.kinematics.vectors import length
 from movelab.segmentation.humps import TINY, Humps
 from movelab.segmentation.noise import jitter, speed_per_jitter, without_jumps
 
-LEAST_SMOOTHING, FIRST_SMOOTHING, MOST_SMOOTHING = 0.015, 0.04, 0.15  # seconds
+LEAST_SMOOTHING, FIRST_SMOOTHING, MOST_SMOOTHING = 0.015, 0.04, 0.08  # seconds
 SMOOTHING = 0.06  # of the width of a brisk bell
 DRIFT = 0.012  # m/s that a hand reaches when it is held still
 NOISE_DEVIATIONS = 3.0
@@ -60,7 +60,7 @@ def measure(trajectories: Sequence[Floats], rate: float) -> Motion:
     raw = np.hstack([without_jumps(path, rate) for path in trajectories])
     path, speed, _ = _followed(raw, rate, FIRST_SMOOTHING)
     seconds = SMOOTHING * _Typical(path, speed).width / rate
-    seconds = min(max(seconds, LEAST_SMOOTHING), MOST_SMOOTHING)
+    seconds = min(max(seconds, LEAST_SMOOTHING, 1 / rate), MOST_SMOOTHING)
     path, speed, hidden = _followed(raw, rate, seconds)
     typical = _Typical(path, speed)
     seen = runs(~hidden)
@@ -118,9 +118,9 @@ def _followed(raw: Floats, rate: float, seconds: float) -> tuple[Floats, Floats,
     """The smoothed path, its speed, and the rows in which no group is seen."""
     path = smoothed(raw, rate, seconds)
     velocity = derivative(path, 1.0)
-    hidden = np.zeros(len(raw), bool)
+    hidden: Mask = np.zeros(len(raw), bool)
     if (lost := np.isnan(velocity)).any():
-        hidden = lost.all(axis=1)
+        hidden = np.asarray(lost.all(axis=1))
         velocity[lost] = 0
         path = np.cumsum(np.nan_to_num(np.diff(path, axis=0, prepend=path[:1])), axis=0)
     return path, length(velocity), hidden

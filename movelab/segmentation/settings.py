@@ -2,6 +2,19 @@
 
 from dataclasses import dataclass
 
+from movelab.core import MovelabError
+
+# How far from zero each setting may be.
+LIMITS = {
+    "coarseness": 1,
+    "rest_speed": 8,
+    "rest_length": 8,
+    "join_place": 1,
+    "start_shift": 5,
+    "stop_shift": 5,
+    "join_shift": 5,
+}
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -24,6 +37,11 @@ class Settings:
     start_shift: float = 0.0
     stop_shift: float = 0.0
     join_shift: float = 0.0
+
+    def check(self) -> None:
+        for name, limit in LIMITS.items():
+            if not abs(value := getattr(self, name)) <= limit:
+                raise MovelabError(f"Expected a {name} from -{limit} to {limit}, got {value}.")
 
 
 DEFAULTS = Settings()

@@ -7,6 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from movelab.core import Floats, Ints, Progress, part_of, silent
+from movelab.kinematics.vectors import length
+from movelab.segmentation.bell import Bells
 from movelab.segmentation.evidence import (
     LENGTHS,
     LONGEST,
@@ -22,10 +24,9 @@ RATE = 20.0  # Hz
 BORDER_CHANCE = 1 / 240
 # The path is solved for all these at once, so that the slider has only to pick one.
 COARSENESS = np.linspace(-1, 1, 17)
-BORDER_COSTS = math.log((1 - BORDER_CHANCE) / BORDER_CHANCE) + 8 * np.sinh(3 * COARSENESS)
-REST_SPEED = 0.12  # of the typical peak
+BORDER_COSTS = math.log((1 - BORDER_CHANCE) / BORDER_CHANCE) + 50 * (3**COARSENESS - 1)
 # Samples whose tables are held at once: few enough to stay in the processor's cache.
-CHUNK = 96
+CHUNK = 192
 
 
 @dataclass(frozen=True)
@@ -42,37 +43,51 @@ class ChangePoints:
     """The likeliest borders of a motion, at every coarseness."""
 
     def __init__(self, motion: Motion, progress: Progress = silent) -> None:
-        self._motion = motion
-        rows = np.arange(0, len(motion.speed), max(motion.rate / RATE, 1)).astype(int)
-        samples = _scaled(motion, rows)
-        borders = [[np.array([0]), motion.seen.ravel()] for _ in COARSENESS]
+        self._bells = Bells(motion)
+        times = np.arange(0, len(motion.speed), max(motion.rate / RATE, 1))
+        rows, samples = times.astype(int), _scaled(motion, times)
+        borders = [[motion.seen.ravel()] for _ in COARSENESS]
         for start, stop in np.searchsorted(rows, motion.seen).tolist():
             stage = part_of(progress, start / len(rows), stop / len(rows))
             for found, path in zip(borders, best_paths(samples, start, stop, stage), strict=True):
                 found.append(rows[path])
-        self._starts = [np.setdiff1d(np.concatenate(found), len(motion.speed)) for found in borders]
+        self._borders = [np.unique(np.concatenate(found)) for found in borders]
 
     def movements(self, settings: Settings) -> Ints:
-        """(n, 2) start and stop rows. The model knows no rest: slow segments are left out."""
-        motion = self._motion
-        starts = self._starts[np.abs(COARSENESS - settings.coarseness).argmin()]
-        slowest = max(REST_SPEED * 2**settings.rest_speed * motion.peak, motion.still)
-        moving = np.maximum.reduceat(motion.speed, starts) > slowest
-        spans: Ints = np.column_stack([starts, [*starts[1:], len(motion.speed)]])[moving]
+        """(n, 2) start and stop rows.
+
+        The model knows no rest. A segment is taken for one if it lies mostly outside the bells,
+        and holds the middle of none.
+        """
+        rows = self._borders[np.abs(COARSENESS - settings.coarseness).argmin()]
+        bells = self._bells.movements(Settings(rest_speed=settings.rest_speed))
+        if not len(bells):
+            return bells
+        ends = np.cumsum(np.diff(bells))
+        so_far = np.column_stack([ends - np.diff(bells)[:, 0], ends])
+        mostly = np.diff(np.interp(rows, bells.ravel(), so_far.ravel())) >= np.diff(rows) / 2
+        middles = np.diff(np.searchsorted(bells.sum(axis=1) // 2, rows))
+        spans: Ints = np.column_stack([rows[:-1], rows[1:]])[mostly | (middles > 0)]
         return spans
 
 
-def _scaled(motion: Motion, rows: Ints) -> Samples:
+def _scaled(motion: Motion, times: Floats) -> Samples:
     """The paper's scaling, from statistics that neither length nor rests nor one spike change."""
-    position, speed = motion.path[rows], motion.speed[rows]
-    moving = np.flatnonzero(speed[1:] > max(motion.still, 0.02 * motion.peak))
-    if len(moving) < 2:
+    rows = np.arange(len(motion.speed))
+    position = np.column_stack([np.interp(times, rows, axis) for axis in motion.path.T])
+    steps = np.diff(position, axis=0, prepend=position[:1])
+    speed = length(steps)
+    moving = np.interp(times, rows, motion.speed) > max(motion.still, 0.02 * motion.peak)
+    if np.count_nonzero(speed[moving]) < 2:
         return Samples(np.zeros_like(position), np.zeros_like(speed), 1.0, 1.0)
-    position = position - position[moving].mean(axis=0)
-    position /= np.sqrt(np.mean(np.diff(position, axis=0)[moving] ** 2)) + 1e-12
+    deviations = np.sqrt(np.mean(steps[moving] ** 2, axis=0))
+    # An axis that holds only noise, as across a table top, must not be blown up to full size.
+    deviations = np.maximum(deviations, deviations.max() / 10)
+    position = (position - position[moving].mean(axis=0)) / deviations
     top = max(float(np.quantile(np.abs(position[moving]).max(axis=1), 0.99)), 1.0)
-    speed = speed * (top / np.quantile(speed[moving + 1], 0.99))
-    return Samples(position, speed, top / 2, max(float(np.diff(speed)[moving].var()), 1e-6))
+    speed *= top / np.quantile(speed[moving & (speed > 0)], 0.99)
+    noise = float(np.diff(speed, prepend=speed[0])[moving].var())
+    return Samples(position, speed, top / 2, max(noise, 1e-6))
 
 
 def best_paths(samples: Samples, start: int, stop: int, progress: Progress = silent) -> list[Ints]:

@@ -1,0 +1,36 @@
+"""Whole bodies: the simulated study, and recordings that other people marked."""
+
+import json
+
+import numpy as np
+import pytest
+
+from movelab.demo import simulate_take
+from movelab.formats import read
+from movelab.segmentation import segment
+from tests.segmentation.strokes import movements
+
+
+@pytest.mark.parametrize("person", [1, 2, 3, 4])
+@pytest.mark.parametrize(
+    ("task", "system", "unit"), [("throws", "qualisys", "block"), ("gestures", "xsens", "gesture")]
+)
+def test_throws_come_apart_into_their_phases_and_gestures_stay_whole(person, task, system, unit):
+    take = simulate_take(person, task, system)
+    truth, found = [s for s, _ in take.truth], segment(take.recording, unit=unit)
+    assert [s.rest for s in found] == [s.rest for s in truth]
+    rate = take.recording.rate
+    assert movements(found, rate) == pytest.approx(movements(truth, rate), abs=0.2)
+
+
+def test_doubt_ranks_the_borders_that_a_person_put_elsewhere_first(real_data):
+    right, wrong = [], []
+    for file in sorted((real_data / "pick_and_place").glob("*.tsv")):
+        take = read(file)
+        marks = json.loads(file.with_name(f"{file.stem}_manually_segmented.json").read_text())
+        rows = np.array([(m["start index"], m["end index"]) for m in marks]) - take.first_frame
+        for found in segment(take)[1:]:
+            near = np.abs(rows - found.start).min() <= 0.2 * take.rate
+            (right if near else wrong).append(found.doubt)
+    assert len(wrong) < 0.1 * len(right)
+    assert np.greater.outer(wrong, right).mean() > 0.75
