@@ -10,10 +10,10 @@ import numpy as np
 from benchmarks.timing import Row, peak_mb, report, seconds
 from movelab.core import Recording
 from movelab.demo import simulate_take
-from movelab.kinematics import driving_points, find_body, speed
+from movelab.kinematics import driving_points, find_body
 from movelab.segmentation import METHODS, Cutter, Settings, fit_settings, segment
 
-PEER = "ruptures KernelCPD, given the speed"
+PEER = "ruptures KernelCPD"
 EARLY = Settings(start_shift=-0.12, stop_shift=-0.12, join_shift=-0.12)
 
 
@@ -26,14 +26,25 @@ def throws(minutes: int) -> Recording:
 
 
 def peer_seconds(recording: Recording) -> float | None:
-    """Its quickest search, PELT in C, for changes in the mean of the hand's speed at 20 Hz."""
+    """Its quickest search, PELT in C, for changes in the mean of the hand's speed at 20 Hz.
+
+    It does less: it is told the hand's markers, fills no gaps, and knows no rests or doubt.
+    """
     if not find_spec("ruptures"):
         return None
     from ruptures import KernelCPD
+    from scipy.ndimage import gaussian_filter1d
 
-    curve = speed(recording, driving_points(recording, find_body(recording)))
-    curve = np.nan_to_num(curve[:: round(recording.rate / 20)]).astype(float)
-    return seconds(lambda: KernelCPD("linear", min_size=4).fit_predict(curve, pen=4.0), repeats=3)
+    (hand,) = driving_points(recording, find_body(recording))
+    columns = [recording.point_names.index(name) for name in hand]
+
+    def work() -> object:
+        steps = np.diff(np.nanmean(recording.positions[:, columns], axis=1), axis=0)
+        velocity = gaussian_filter1d(np.nan_to_num(steps), 0.03 * recording.rate, axis=0)
+        speed = np.linalg.norm(velocity[:: round(recording.rate / 20)], axis=1) * recording.rate
+        return KernelCPD("linear", min_size=4).fit_predict(speed.astype(float), pen=1.0)
+
+    return seconds(work, repeats=3)
 
 
 def measure() -> Iterator[Row]:

@@ -16,6 +16,7 @@ LEAST_SMOOTHING, FIRST_SMOOTHING, MOST_SMOOTHING = 0.015, 0.04, 0.08  # seconds
 SMOOTHING = 0.06  # of the width of a brisk bell
 DRIFT = 0.012  # m/s that a hand reaches when it is held still
 NOISE_DEVIATIONS = 3.0
+LONGEST_REACH = 1.2  # metres; one walk across the room must not set the scale for the arm
 RAGGED_END = 0.1  # seconds missing at a recording's start or end that are not worth a segment
 
 
@@ -93,7 +94,7 @@ class _Typical:
 
     def __init__(self, path: Floats, speed: Floats) -> None:
         self._humps = Humps.of(speed).joined(Humps.depths, math.log(2))
-        sizes = reaches(path, self._humps)
+        sizes = np.minimum(reaches(path, self._humps), LONGEST_REACH)
         self.reach = float(np.quantile(sizes, 0.5, weights=sizes**2 + TINY, method="inverted_cdf"))
         self._large = sizes >= self.reach / 4
         self.peak = float(np.median(self._humps.peaks[self._large]))

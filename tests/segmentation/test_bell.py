@@ -65,6 +65,13 @@ def test_a_long_rest_changes_no_cut():
     assert long == pytest.approx(short, abs=0.02)
 
 
+def test_one_walk_across_the_room_changes_no_other_cut():
+    strokes, seconds = reaches(12, seed=2)
+    plain = movements(segment(recording(strokes, seconds)))
+    walked = movements(segment(recording([*strokes, (seconds, 8, 12 * OUT)], seconds + 9)))
+    assert walked[:-1] == pytest.approx(plain, abs=0.06)
+
+
 def test_a_recording_that_is_cropped_to_its_movements_has_no_slivers():
     segments = segment(recording([(0, 1, OUT), (0.95, 1, BACK), (1.8, 1, UP)], 2))
     assert [s.rest for s in segments] == [False, False]
