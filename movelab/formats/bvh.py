@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from movelab.core import Floats, Progress, ReadError, Recording
+from movelab.core import Floats, Progress, ReadError, Recording, part_of
 from movelab.formats.points import check_size, segments
 from movelab.formats.rotations import about_axis, multiply, rotate
 from movelab.formats.tables import open_text, to_number
@@ -42,10 +42,11 @@ class _Joint:
 
 def read_bvh(path: Path, progress: Progress) -> Recording:
     with open_text(path) as stream:
-        lines = Lines(path, stream, progress)
+        lines = Lines(path, stream, part_of(progress, 0, 0.6))
         joints, declared, rate = _read_heading(lines)
         width = sum(len(joint.channels) for joint in joints)
-        blocks = [table.astype(np.float32) for table, _ in lines.tables(" ", width + 1, declared)]
+        tables = lines.tables(" ", width + 1, declared)
+        blocks = [table[:, : width + 1].astype(np.float32) for table, _ in tables]
     motion = np.concatenate(blocks) if blocks else np.empty((0, width + 1), np.float32)
     blocks.clear()
     complete = ~np.isnan(motion[:, -2]) & np.isnan(motion[:, -1])
@@ -60,7 +61,7 @@ def read_bvh(path: Path, progress: Progress) -> Recording:
     positions = np.empty((len(motion), len(joints), 3), np.float32)
     quaternions = np.empty((len(motion), len(joints), 4), np.float32)
     for start in range(0, len(motion), _ROWS_AT_ONCE):
-        progress(1, "Posing the skeleton")
+        progress(0.6 + 0.4 * start / len(motion), "Posing the skeleton")
         rows = slice(start, start + _ROWS_AT_ONCE)
         _pose(joints, motion[rows], positions[rows], quaternions[rows])
     warnings = cut_short(len(motion), declared)

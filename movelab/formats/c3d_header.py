@@ -43,7 +43,7 @@ class Processor(IntEnum):
             return np.frombuffer(data, f"{self.order}f4", len(data) // 4)
         bits = np.frombuffer(data, "<u4", len(data) // 4)
         with np.errstate(invalid="ignore"):
-            return (bits << 16 | bits >> 16).view(np.float32) / np.float32(4)
+            return np.asarray((bits << 16 | bits >> 16).view(np.float32) / np.float32(4))
 
 
 @dataclass(frozen=True)

@@ -163,7 +163,7 @@ def _roughness(file: BinaryIO, header: Header, shape: Layout) -> float:
     values = read_points(file, header, shape, frames)[..., :3]
     sizes = np.abs(values[1:]) + np.abs(values[:-1])
     leaps = np.count_nonzero(np.abs(np.diff(values, axis=0)) > 0.1 * sizes)
-    return round(leaps / max(np.count_nonzero(sizes > 0), 1), 1)
+    return round(int(leaps) / max(int(np.count_nonzero(sizes > 0)), 1), 1)
 
 
 def _frames_held(file: BinaryIO, shape: Layout, end: int) -> int:

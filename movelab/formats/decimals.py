@@ -5,6 +5,7 @@ which real exports have. Here each cell's characters are loaded as 64-bit words,
 all cells are summed at once by shifts and multiplications (SIMD within a register).
 """
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +18,7 @@ _Words = NDArray[np.uint64]
 _WORD = 8
 _LONGEST = 3 * _WORD
 _EACH_BYTE = 0x0101010101010101
+_LATE_MINUS = re.compile(r"^\((.*)\)$|^(.*)-$")
 _POWERS = 10.0 ** np.arange(_LONGEST + 1)
 
 
@@ -31,14 +33,14 @@ class Cells:
     counts: Ints
     blank: Mask
 
-    def table(self, width: int) -> Floats:
-        """As (lines, width): longer lines are cut and shorter ones padded with NaN."""
+    def table(self, least_width: int) -> Floats:
+        """As (lines, width), with short lines padded by NaN."""
         counts = self.counts
-        if counts[0] >= width and (counts == counts[0]).all():
-            return self.values.reshape(len(counts), -1)[:, :width]
-        columns = np.arange(len(self.values)) - np.repeat(np.cumsum(counts) - counts, counts)
+        width = max(least_width, int(counts.max()))
+        if (counts == width).all():
+            return self.values.reshape(-1, width)
         table = np.full((len(counts), width), np.nan)
-        table[np.arange(width) < counts[:, None]] = self.values[columns < width]
+        table[np.arange(width) < counts[:, None]] = self.values
         return table
 
 
@@ -56,9 +58,13 @@ def parse_cells(lines: bytes, separator: str) -> Cells:
 
     others = np.flatnonzero(~plain)
     values[others] = np.nan
-    # Exponents and grouped thousands are rare, and unlike the words for a gap end in a digit.
-    for at in others[text.take(ends[others] - 1) - np.uint8(ord("0")) < 10].tolist():
-        values[at] = to_number(lines[starts[at] : ends[at]].decode())
+    # Exponents, grouped thousands and the like are rare. Unlike the words for a gap, they have a
+    # digit near their end, or a character beyond ASCII.
+    others = others[ends[others] - starts[others] > 1]
+    last_two = text.take(ends[others, None] - np.arange(1, 3))
+    for at in others[((last_two - np.uint8(ord("0")) < 10) | (last_two > 127)).any(axis=1)]:
+        cell = lines[starts[at] : ends[at]].decode()
+        values[at] = to_number(_LATE_MINUS.sub(r"-\1\2", cell))
 
     last_cells = np.flatnonzero(text.take(ends) == ord("\n"))
     counts = np.diff(last_cells, prepend=-1)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, cast
 
 import numpy as np
 
@@ -37,7 +37,7 @@ class _Column:
     def add(self, text: str | None) -> None:
         """One frame's values. If there are too few or too many, the frame is a gap."""
         text = text or ""
-        if text.count(" ") != self.width - 1 or "\n" in text:
+        if text.count(" ") != self.width - 1 or "\n" in text or "  " in f" {text} ":
             values = text.split()
             text = " ".join(values) if len(values) == self.width else ""
         self._texts.append(text + "\n")
@@ -97,7 +97,7 @@ def read_mvnx(path: Path, progress: Progress) -> Recording:
             take.events += [(_marker_name(m), row) for m in frame.iterchildren("{*}marker")]
         take.frame_numbers.append(to_number(frame.get("index")))
     if take is None:
-        cause = "The file is cut off before its first frame of movement, or is not MVNX."
+        cause = " ".join([*warnings, "No MVNX frame of movement was found in it."])
         raise ReadError(path, cause, _EXPORT_AGAIN)
     return _recording(path, take, warnings)
 
@@ -128,16 +128,19 @@ def _frames(path: Path, warnings: list[str], progress: Progress) -> Iterator[_El
                     parser.feed((text if done else text.lstrip()).encode(errors="replace"))
             except etree.XMLSyntaxError as error:
                 # The parser's own message can quote the file, and so a person's name.
-                fault = "cut short" if finished else f"damaged in line {error.lineno}"
-                warnings.append(f"The file is {fault}. The frames before that are read.")
+                fault = "cut short" if finished else f"unreadable from line {error.lineno} on"
+                warnings.append(f"The file is {fault}.")
+                if finished:
+                    # Closing also ends the frame that was cut.
+                    return
                 finished = True
             done += len(text)
-            for _, frame in parser.read_events():
+            for _, frame in cast("Iterator[tuple[str, _Element]]", parser.read_events()):
                 last_frame_at = done
                 yield frame
                 frame.clear()
-                while (previous := frame.getprevious()) is not None:
-                    previous.getparent().remove(previous)
+                if (parent := frame.getparent()) is not None:
+                    del parent[: parent.index(frame)]
             if done - last_frame_at > MAX_CHARACTERS_BETWEEN_FRAMES:
                 raise ReadError(path, "This XML file is not a series of frames.", _EXPORT_AGAIN)
 

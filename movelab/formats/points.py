@@ -42,7 +42,7 @@ def is_rate(rate: float) -> bool:
 def checked_rate(path: Path, rate: float) -> float:
     if not is_rate(rate):
         cause = "The file states no usable frame rate."
-        raise ReadError(path, cause, "Export the recording again, with time data for every frame.")
+        raise ReadError(path, cause, "Export the recording again; from QTM, with time data.")
     return rate
 
 
@@ -71,17 +71,15 @@ def mark_gaps(positions: Floats) -> None:
 
 def distinct(names: Sequence[str]) -> list[str]:
     """Blank names become "Point 7", and repeated ones "RTHI (2)"."""
-    taken, uses = set(names), Counter[str]()
+    taken, used, repeats = set(names), set[str](), Counter[str]()
     result = []
     for number, given in enumerate(names, 1):
         name = base = given or f"Point {number}"
-        uses[base] += 1
-        if not given or uses[base] > 1:
-            uses[base] -= 1
-            while uses[base] == 0 or name in taken:
-                uses[base] += 1
-                name = base if uses[base] == 1 else f"{base} ({uses[base]})"
-            taken.add(name)
+        while name in (used if name == given else taken):
+            repeats[base] += 1
+            name = f"{base} ({repeats[base] + 1})"
+        taken.add(name)
+        used.add(name)
         result.append(name)
     return result
 

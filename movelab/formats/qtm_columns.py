@@ -9,7 +9,7 @@ from movelab.formats.tables import to_number
 # The numbers of one item: x, y, z; then angles, residual and matrix; or then a quaternion.
 MARKER, BODY, SEGMENT = 3, 16, 7
 _TYPES = {"measured", "mixed", "virtual", "gap-filled", "gap filled"}
-_TIMECODE = re.compile(r"\d+:\d\d:\d\d")
+TIMECODE = re.compile(r"\d+:\d\d:\d\d")
 _AXES = [re.compile(rf"(?:(.*)[ _])?{axis}(?: ?[(\[]mm[)\]])?", re.IGNORECASE) for axis in "XYZ"]
 _MOST_LEADING = 3
 
@@ -24,12 +24,16 @@ class Columns:
     time: int | None
 
 
-def x_columns(header: Sequence[str]) -> dict[int, str]:
+def is_column_header(cells: Sequence[str]) -> bool:
+    return len(cells) >= MARKER and all(any(map(axis.fullmatch, cells)) for axis in _AXES)
+
+
+def _x_columns(header: Sequence[str]) -> dict[int, str]:
     """Where X, Y, Z follow each other in a column header, with the name that the X carries."""
     found = {}
     for column in range(len(header) - 2):
         x, y, z = (axis.fullmatch(header[column + i]) for i, axis in enumerate(_AXES))
-        if x and y and z:
+        if x and y and z and {y[1], z[1]} <= {x[1], None, ""}:
             found[column] = (x[1] or "").strip()
     return found
 
@@ -46,7 +50,9 @@ def find_columns(
         header: The column header, if there is one.
         sample: The first rows, with the empty cells at their ends.
     """
-    named = x_columns(header)
+    named = _x_columns(header)
+    if size == MARKER and sum(any(a.fullmatch(t) for a in _AXES) for t in header) != 3 * len(named):
+        return None
     if named and size != BODY:
         starts, names = list(named), list(named.values())
         if not any(names):
@@ -58,7 +64,7 @@ def find_columns(
         return None
     names = names + [""] * (len(starts) - len(names))
     if named:
-        titles = [re.split("[^a-z]", title.lower())[0] for title in header[: starts[0]]]
+        titles = [re.sub(r"\(.*|\[.*|\W", "", title.lower()) for title in header]
         frame, time = (titles.index(t) if t in titles else None for t in ("frame", "time"))
         return Columns(names, starts, frame, time)
     leading = [column for column in range(starts[0]) if column != _timecode_column(sample)]
@@ -70,7 +76,7 @@ def find_columns(
 
 def _timecode_column(sample: Sequence[list[str]]) -> int | None:
     first = sample[0][:_MOST_LEADING]
-    return next((column for column, cell in enumerate(first) if _TIMECODE.match(cell)), None)
+    return next((column for column, cell in enumerate(first) if TIMECODE.match(cell)), None)
 
 
 def _count_columns(

@@ -10,7 +10,15 @@ import numpy as np
 from movelab.core import Floats, Progress, ReadError, Recording
 from movelab.formats.other_tables import NotARecording, refuse_label_table
 from movelab.formats.points import check_size, mark_gaps, markers, segments
-from movelab.formats.qtm_columns import BODY, MARKER, SEGMENT, Columns, find_columns, x_columns
+from movelab.formats.qtm_columns import (
+    BODY,
+    MARKER,
+    SEGMENT,
+    TIMECODE,
+    Columns,
+    find_columns,
+    is_column_header,
+)
 from movelab.formats.rotations import from_column_major
 from movelab.formats.tables import SEPARATORS, open_text, split_line, to_number
 from movelab.formats.text_rows import Lines
@@ -21,6 +29,7 @@ FIRST_KEY = re.compile(
     re.IGNORECASE,
 )
 _KEY = re.compile(r"[A-Z]+(_[A-Z0-9]+)+|FREQUENCY|DESCRIPTION|EVENT|REFERENCE|SCALE|SOLVER")
+_SEEN_POINT = re.compile(r"(?:\d[.,]0{0,9}[1-9]\d{0,20}[^\d.]{1,5}\d{0,9}){3}")
 _SAMPLE_ROWS = 50
 _MILLIMETRE = 0.001
 _RESIDUAL = 6
@@ -89,11 +98,11 @@ def _read_heading(lines: Lines) -> _Heading:
             blank.append(line)
             continue
         key = cells[0].upper()
-        if x_columns(cells) and not key.endswith("_NAMES"):
+        if is_column_header(cells) and not key.endswith("_NAMES"):
             heading.column_header = cells
         elif key == "EVENT":
             heading.events.append(cells[1:])
-        elif _KEY.fullmatch(key):
+        elif _KEY.fullmatch(key) and cells[:1] != cells[1:2]:
             heading.keys.setdefault(key, cells[1:])
         elif heading.keys and _is_frame(cells):
             lines.put_back([*blank, line])
@@ -103,7 +112,9 @@ def _read_heading(lines: Lines) -> _Heading:
 
 
 def _is_frame(cells: list[str]) -> bool:
-    """Whether a line has numbers, or only the text for a gap again and again."""
+    """Whether a line has a timecode or numbers, or only the text for a gap again and again."""
+    if TIMECODE.match(cells[0]):
+        return True
     if any(math.isfinite(to_number(cell)) for cell in cells[:1] + cells[2:]):
         return len(cells) > 1
     return len(cells) >= MARKER and len(set(cells)) <= 2
@@ -122,7 +133,7 @@ def _item_size(path: Path, heading: _Heading) -> int:
         return BODY
     if not kind and not any(re.search("FORCE|CHANNEL|GAZE|EYE|DATA_TYPES", key) for key in keys):
         raise ReadError(path, "The header is cut off, or does not say what follows.", _EXPORT_3D)
-    what = kind[:40].lower().replace("_", " ") or "analog, force or gaze"
+    what = kind[:40].lower().replace("_", " ").replace("3d", "3D") or "analog, force or gaze"
     raise NotARecording(path, f"The file holds {what} data, not positions.", _EXPORT_3D)
 
 
@@ -133,7 +144,7 @@ def _columns(lines: Lines, heading: _Heading, size: int) -> Columns:
         raise ReadError(lines.path, f"The file holds no {item.lower()} positions.", _EXPORT_3D)
     ahead = lines.peek(_SAMPLE_ROWS)
     if not heading.column_header:
-        ahead = lines.peek(_SAMPLE_ROWS, until=re.compile(r"[.,]\d+\D+\d+[.,]\d+\D+\d+[.,]\d"))
+        ahead = lines.peek(_SAMPLE_ROWS, until=_SEEN_POINT)
     rows = (split_line(line, heading.separator, padded=True) for line in ahead)
     sample = [row for row in rows if len(row) > 1 and any(row)]
     if not sample:
@@ -141,7 +152,7 @@ def _columns(lines: Lines, heading: _Heading, size: int) -> Columns:
     listed = heading.keys.get(f"{item}_NAMES", [])
     columns = find_columns(size, listed, int(stated > 0 and stated), heading.column_header, sample)
     if columns is None:
-        cause = "The number of columns does not fit the names in the header."
+        cause = "The columns do not fit the header: each name needs its X, Y and Z, side by side."
         raise ReadError(lines.path, cause, 'In QTM, export it again with "Write column header" on.')
     check_size(lines.path, 1, len(columns.names))
     return columns
@@ -153,8 +164,9 @@ def _read_rows(
     """Frame numbers, times, (rows, items, 3) metres and (rows, items, 4) quaternions."""
     wanted = np.add.outer(columns.starts, np.arange(size))
     clock = [columns.frame or 0, columns.time or 0]
+    width = max(wanted.max(), *clock) + 1
     blocks = []
-    for table, blank in lines.tables(heading.separator, wanted.max() + 1, declared):
+    for table, blank in lines.tables(heading.separator, width, declared):
         items = table.take(wanted, axis=1).astype(np.float32)
         positions, quaternions = items[..., :3], _quaternions(items)
         if size == SEGMENT:
@@ -171,9 +183,8 @@ def _read_rows(
         keep = ~np.isnan(clocks[:, int(columns.frame is None)])
     else:
         # Blank rows are padding, unless the header counts them as frames.
-        keep = ~blank | (np.cumsum(blank) <= declared - np.count_nonzero(~blank)) & (
-            len(blank) >= declared
-        )
+        missing = declared - np.count_nonzero(~blank) if len(blank) >= declared else 0
+        keep = ~blank | (np.cumsum(blank) <= missing)
     if not keep.any():
         raise ReadError(lines.path, "The file ends before its first frame.", _EXPORT_3D)
     if not keep.all():

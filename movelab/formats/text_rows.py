@@ -17,7 +17,7 @@ MAX_HEADING_LINES = 50_000
 # Small enough for a block's arrays to stay in the processor's cache.
 _BLOCK = 1 << 17
 _MOST_CELLS_A_CHARACTER = 200
-_CUT_NUMBER = re.compile(r"[.,](\d+)[^\d.,-]-?\d+[.,](\d+)[^\d.,-](-?\d*(?:[.,](\d*))?)$")
+_LAST_THREE = re.compile(r"([.,])(\d+)\D-?\d+\1(\d+)(?!\1)\D(-?\d*(?:\1(\d*))?)$")
 
 
 class Lines:
@@ -54,7 +54,7 @@ class Lines:
         return ahead.copy()
 
     def tables(self, separator: str, width: int, declared: float) -> Iterator[tuple[Floats, Mask]]:
-        """The remaining lines in blocks of (rows, width), each with a mask of its blank rows.
+        """The remaining lines in blocks at least `width` wide, each with a mask of blank rows.
 
         The separator " " stands for any white space. Lines of one cell are left out, and so is
         a last line that is cut off before the `declared` number of rows.
@@ -66,8 +66,9 @@ class Lines:
             ended = text.endswith("\n")
             cells = parse_cells(*_tidied(text if ended else _whole_cells(text) + "\n", separator))
             counts = cells.counts
+            width = max(width, int(counts.max()))
             if len(counts) * width > _MOST_CELLS_A_CHARACTER * max(len(text), _BLOCK // 8):
-                cause = "The rows are far shorter than the header says."
+                cause = "The rows are far shorter than the header or another row."
                 raise ReadError(self.path, cause, "Export the recording again.")
             wanted = counts > 1
             rows += int(np.count_nonzero(wanted))
@@ -93,10 +94,11 @@ class Lines:
 
 
 def _whole_cells(text: str) -> str:
-    """Empty the last cell if it has fewer decimals than the two before it: it was cut off."""
-    end = _CUT_NUMBER.search(text, max(len(text) - 100, 0))
-    if end and len(end[1]) == len(end[2]) > len(end[4] or ""):
-        return text[: end.start(3)]
+    """Empty the last cell if it was cut off: it is short of decimals where zeros are kept."""
+    end = _LAST_THREE.search(text, max(len(text) - 100, 0))
+    if end and len(end[2]) == len(end[3]) > len(end[5] or ""):
+        zeros_kept = re.search(rf"[{end[1]}]\d+0(?!\d)", text)
+        return text[: end.start(4)] if zeros_kept else text
     return text
 
 

@@ -1,6 +1,6 @@
 """TRC marker files, as Motion Analysis and OpenSim write them."""
 
-import math
+import itertools
 import re
 from pathlib import Path
 
@@ -12,8 +12,7 @@ from movelab.formats.tables import SEPARATORS, open_text, split_line, to_number
 from movelab.formats.text_rows import Lines
 from movelab.formats.timeline import find_timeline
 
-_KEYS = re.compile(rf"DataRate(?:[\" ]*([{SEPARATORS}])| )", re.IGNORECASE)
-_AXIS_LABEL = re.compile(r"X\d*", re.IGNORECASE)
+_NAMES_LINE = re.compile(rf"Frame ?#?(?:[\" ]*([{SEPARATORS}])| )[\" ]*Time", re.IGNORECASE)
 _HEADING_LINES = 50
 _LEADING = 2
 _EXPORT_AGAIN = "Export the recording as TRC again."
@@ -25,6 +24,7 @@ def read_trc(path: Path, progress: Progress) -> Recording:
         separator, keys, names = _read_heading(lines)
         declared = to_number(keys.get("numframes"))
         clocks, positions = _read_rows(lines, separator, len(names), declared)
+    names += [""] * (positions.shape[1] - len(names))
     warnings: list[str] = []
     positions *= np.float32(metres_per(keys.get("units", "")) or guess_unit(positions, warnings))
     timeline = find_timeline(path, clocks[:, 0], clocks[:, 1], to_number(keys.get("datarate")))
@@ -35,52 +35,58 @@ def read_trc(path: Path, progress: Progress) -> Recording:
 
 
 def _read_heading(lines: Lines) -> tuple[str, dict[str, str], list[str]]:
-    """The separator, the values by lower-case key, and one name a marker, blank for the unnamed.
+    """The separator, the values by lower-case key, and the names, blank for unnamed markers.
 
     The first line holds the file's original path, and is passed over.
     """
-    found = next(filter(None, map(_KEYS.search, lines.peek(_HEADING_LINES))), None)
+    found = next(filter(None, map(_NAMES_LINE.search, lines.peek(_HEADING_LINES))), None)
     if found is None:
-        raise ReadError(lines.path, "The file has no TRC header with a DataRate.", _EXPORT_AGAIN)
+        cause = 'The file has no TRC header: no line begins with "Frame#" and "Time".'
+        raise ReadError(lines.path, cause, _EXPORT_AGAIN)
     separator = found[1] or " "
-    rows: list[list[str]] = []
-    for line in lines.heading():
-        cells = line.split() if separator == " " else split_line(line, separator)
-        if len(rows) >= 3 and cells and math.isfinite(to_number(cells[0])):
-            lines.put_back([line])
-            break
-        if cells and (rows or line == found.string):
-            rows.append(cells)
-    else:
-        raise ReadError(lines.path, "The file ends before its first frame.", _EXPORT_AGAIN)
-    # Writers align these two lines with any mix of tabs and spaces.
-    titles, values = (" ".join(row).split() for row in rows[:2])
-    if len(titles) != len(values):
-        titles, values = rows[:2]
-    keys = {title.lower(): value for title, value in zip(titles, values, strict=False)}
 
-    names = rows[2][_LEADING:]
+    def cells(line: str) -> list[str]:
+        return line.split() if separator == " " else split_line(line, separator)
+
+    above = itertools.takewhile(lambda line: line != found.string, lines.heading())
+    # Writers align the keys and their values with any mix of separators and spaces.
+    rows = [row for row in map(cells, above) if row][-2:]
+    words = [" ".join(row).split() for row in rows]
+    pairs = zip(*(words if len(set(map(len, words))) == 1 else rows), strict=False)
+    keys = {pair[0].lower(): pair[-1] for pair in pairs}
+    if "datarate" not in keys:
+        raise ReadError(lines.path, "The file has no TRC header with a DataRate.", _EXPORT_AGAIN)
+
+    names = cells(found.string)[_LEADING:]
+    axes = next((row for row in map(cells, lines.peek(2)) if row), [])
+    letters = "".join(cell[:1] or " " for cell in axes).upper().lstrip()
+    shuffled = "X" in letters and letters.replace("XYZ", "").strip()
+    if shuffled or not _NAMES_LINE.match(found.string.lstrip('" ')):
+        cause = "The columns are not Frame#, Time, and then X, Y and Z of each marker."
+        raise ReadError(lines.path, cause, _EXPORT_AGAIN)
+    check_size(lines.path, 1, len(names) // 3)
     # Each name stands above its X column, or the names simply follow each other.
     spread = not any(names[1::3] + names[2::3])
-    names = names[::3] if spread else [name for name in names if name]
-    labelled = sum(bool(_AXIS_LABEL.fullmatch(cell)) for row in rows[3:4] for cell in row)
-    stated = to_number(keys.get("nummarkers"))
-    count = max(len(names), labelled, (len(cells) - _LEADING) // 3)
-    check_size(lines.path, 1, count)
-    if count == 0 or (stated == 0 and not names):
-        raise ReadError(lines.path, "The file holds no markers.", _EXPORT_AGAIN)
-    return separator, keys, names + [""] * (count - len(names))
+    return separator, keys, names[::3] if spread else [name for name in names if name]
 
 
-def _read_rows(lines: Lines, separator: str, count: int, declared: float) -> tuple[Floats, Floats]:
-    """(rows, 2) frame numbers and times, and (rows, count, 3) positions in the file's unit."""
+def _read_rows(lines: Lines, separator: str, named: int, declared: float) -> tuple[Floats, Floats]:
+    """(rows, 2) frame numbers and times, and (rows, markers, 3) positions in the file's unit.
+
+    Any row can have unnamed markers after the named ones.
+    """
     clocks, blocks = [], []
-    for table, _ in lines.tables(separator, _LEADING + 3 * count, declared):
+    for table, _ in lines.tables(separator, _LEADING + 3 * named, declared):
         table = table[~np.isnan(table[:, 0])]
-        positions = table[:, _LEADING:].astype(np.float32).reshape(len(table), count, 3)
-        mark_gaps(positions)
+        count = (table.shape[1] - _LEADING) // 3
+        block = table[:, _LEADING : _LEADING + 3 * count].astype(np.float32)
+        blocks.append(block.reshape(len(table), count, 3))
+        mark_gaps(blocks[-1])
         clocks.append(table[:, :_LEADING].copy())
-        blocks.append(positions)
-    if not any(map(len, clocks)):
+    if not any(block.size for block in blocks):
         raise ReadError(lines.path, "The file ends before its first frame.", _EXPORT_AGAIN)
+    widest = blocks[-1].shape[1]
+    for number, block in enumerate(blocks):
+        if missing := widest - block.shape[1]:
+            blocks[number] = np.pad(block, [(0, 0), (0, missing), (0, 0)], constant_values=np.nan)
     return np.concatenate(clocks), np.concatenate(blocks)

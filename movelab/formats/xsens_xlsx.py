@@ -27,7 +27,7 @@ _EXPORT_AGAIN = f'In MVN, export it again with "{_POSITIONS}" selected, or as MV
 
 def read_xlsx(path: Path, progress: Progress) -> Recording:
     book = Workbook(path)
-    if not any(_key(name).startswith(("segment", "general")) for name in book.sheet_names):
+    if not {_key(_POSITIONS), _key(_INFORMATION)} & set(map(_key, book.sheet_names)):
         return _read_other_workbook(path, book, progress)
     frames, names, positions = _read_sheet(book, _POSITIONS, "xyz", part_of(progress, 0, 0.5))
     if not np.nan_to_num(positions).any():
@@ -101,7 +101,7 @@ def _read_sheet(
 
     frames, blocks = [np.empty(0)], [np.empty((0, len(wanted)), np.float32)]
     while block := list(itertools.islice(rows, _ROWS_AT_ONCE)):
-        progress(1, f"Reading {title}")
+        progress(0.8, f"Reading {title}")
         try:
             table = np.array(block, float)
         except (ValueError, TypeError):

@@ -1,0 +1,125 @@
+"""Reading each format, beside the fastest public reader: python -m benchmarks.reading"""
+
+import tempfile
+import warnings
+from collections.abc import Callable, Iterator
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+
+import movelab
+from benchmarks.timing import Row, peak_mb, report, seconds
+from tests.formats import exports
+
+# The other elements of a full MVNX frame, with their numbers of values.
+_FULL_EXPORT = {
+    **dict.fromkeys(("velocity", "acceleration", "angularVelocity", "angularAcceleration"), 69),
+    "footContacts": 4,
+    "sensorFreeAcceleration": 51,
+    "sensorMagneticField": 51,
+    "sensorOrientation": 68,
+    "jointAngle": 66,
+    "jointAngleXZY": 66,
+    "jointAngleErgo": 12,
+    "centerOfMass": 3,
+}
+
+
+def _markers(frames: int, points: int) -> np.ndarray:
+    """With one sample in twenty missing."""
+    positions = exports.movement(frames, points)
+    positions[np.random.default_rng(1).random((frames, points)) < 0.05] = np.nan
+    return positions
+
+
+def _row(feature: str, size: str, path: Path, peer: str = "", work: Callable | None = None) -> Row:
+    recording = movelab.read(path)
+    arrays = recording.positions.nbytes + sum(q.nbytes for q in recording.orientations.values())
+    small = path.stat().st_size < 100e6
+    ours = seconds(lambda: movelab.read(path), repeats=5 if small else 2)
+    theirs = None
+    if work and find_spec(peer.partition(".")[0]):
+        theirs = seconds(work)
+        if theirs < 1:
+            theirs = min(theirs, seconds(work, repeats=4))
+    note = f"file {path.stat().st_size / 1e6:.0f} MB, arrays {arrays / 1e6:.0f} MB"
+    memory = peak_mb(lambda: movelab.read(path))
+    return Row(feature, "Python", size, ours, memory, peer, theirs, note)
+
+
+def _c3d(path: Path) -> Iterator[Row]:
+    def with_c3d() -> object:
+        import c3d
+
+        with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
+            return np.array([points for _, points, _ in c3d.Reader(file).read_frames()])
+
+    def with_ezc3d() -> object:
+        import ezc3d
+
+        return ezc3d.c3d(str(path))
+
+    for frames in (6_000, 60_000):
+        path.write_bytes(exports.c3d(_markers(frames, 50)))
+        for peer, work in (("c3d", with_c3d), ("ezc3d", with_ezc3d)):
+            yield _row("Read C3D", f"50 markers × {frames:,} frames", path, peer, work)
+
+
+def _tables(folder: Path) -> Iterator[Row]:
+    for name, write, skip in (("TSV", exports.qtm_3d, 9), ("TRC", exports.trc, 6)):
+        path = folder / f"take.{name.lower()}"
+
+        def with_pandas(path: Path = path, skip: int = skip) -> object:
+            import pandas
+
+            return pandas.read_csv(path, sep="\t", skiprows=skip, header=None)
+
+        for frames in (6_000, 60_000):
+            path.write_text(write(_markers(frames, 50)), newline="\r\n")
+            size = f"50 markers × {frames:,} frames"
+            yield _row(f"Read {name}", size, path, "pandas.read_csv", with_pandas)
+
+
+def _xsens(folder: Path) -> Iterator[Row]:
+    random = np.random.default_rng(2)
+    rest = "".join(
+        f"\t{exports.element(tag, random.normal(size=count))}\n"
+        for tag, count in _FULL_EXPORT.items()
+    )
+    # The peer finds the frames by counting the elements before them.
+    description = "<sensors/><joints/><ergonomicJointAngles/><footContactDefinition/>"
+    xml, book, skeleton = folder / "take.mvnx", folder / "take.xlsx", folder / "take.bvh"
+
+    def with_mvnx() -> object:
+        import mvnx
+
+        return mvnx.MVNX(str(xml))
+
+    def with_pandas() -> object:
+        import pandas
+
+        sheets = ["Segment Position", "Segment Orientation - Quat"]
+        return pandas.read_excel(book, sheets, engine="calamine")
+
+    for minutes in (1, 10):
+        frames, size = 3600 * minutes, f"{minutes} min at 60 Hz"
+        take = exports.movement(frames, 23), exports.turns(frames, 23)
+        xml.write_text(exports.mvnx(*take, description=description, more=lambda _: rest), "utf-8")
+        yield _row("Read MVNX, full export", size, xml, "mvnx", with_mvnx)
+        exports.write_workbook(book, exports.xsens_sheets(*(np.round(a, 6) for a in take)))
+        yield _row("Read Xsens XLSX", size, book, "pandas.read_excel", with_pandas)
+        skeleton.write_text(exports.bvh(exports.movement(frames, 5).reshape(frames, -1)))
+        yield _row("Read BVH, 4 joints", size, skeleton)
+
+
+def measure() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        yield from _c3d(folder / "take.c3d")
+        yield from _tables(folder)
+        yield from _xsens(folder)
+
+
+if __name__ == "__main__":
+    report(measure())

@@ -1,0 +1,15 @@
+import pytest
+
+from movelab.formats import read
+
+
+@pytest.fixture
+def opened(tmp_path):
+    """Reads content, as bytes or text, from a file with this suffix."""
+
+    def open_as(suffix, content):
+        path = tmp_path / f"take{suffix}"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read(path)
+
+    return open_as
