@@ -27,3 +27,14 @@ def real_data():
     if not folder.is_dir():
         pytest.skip("the real recordings are not here")
     return folder
+
+
+@pytest.fixture
+def throws(tmp_path):
+    """A project of two people who throw three times each."""
+    from movelab import Project
+    from tests.studies import write_throws
+
+    with Project(tmp_path / "study" / "throws.movelab") as project:
+        project.add(*write_throws(tmp_path / "study" / "data"))
+        yield project

@@ -5,7 +5,6 @@ import shutil
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable
-from datetime import datetime
 
 from movelab.cli.info import describe
 from movelab.core import MovelabError, ProjectError, counted
@@ -20,7 +19,7 @@ def run(options: Namespace) -> int:
             return max([_info(options, index) for index in range(len(options.files))])
         if options.command == "restore":
             taken = backups.taken_at(backups.restore(options.project.resolve()))
-            return _say(f"Restored the backup of {datetime.fromtimestamp(taken):%Y-%m-%d %H:%M}.")
+            return _say(f"Restored the backup of {taken:%Y-%m-%d %H:%M}.")
         with Project(options.project, create=options.command == "add") as project:
             return _ON_PROJECT[options.command](project, options)
     except (MovelabError, OSError) as error:
@@ -79,11 +78,8 @@ def _segment(project: Project, options: Namespace) -> int:
 
 
 def _import(project: Project, options: Namespace) -> int:
-    before = project.study.revision
     plan = project.import_labels(*options.files, overwrite=options.overwrite, track=options.track)
-    count = plan.count + len(plan.conflicts) * options.overwrite
-    unchanged = " Nothing changed." if project.study.revision == before else ""
-    _say(f"Imported {counted(count, 'segment')}.{unchanged}")
+    _say(plan.summary(options.overwrite))
     if options.overwrite:
         for conflict in plan.conflicts:
             _say(f"Overwritten: {conflict}")

@@ -9,7 +9,8 @@ import numpy as np
 from movelab.core import counted
 from movelab.formats import read
 from movelab.kinematics import find_body
-from movelab.project.project import SUFFIX, Project
+from movelab.project import Project
+from movelab.project.database import SUFFIX
 
 
 def describe(path: Path) -> str:

@@ -197,12 +197,11 @@ MENUS: dict[str, list[Action | None]] = {
 # fmt: on
 
 MOUSE = (
-    ("Drag", "Orbit, scrub, move a border, or lasso"),
+    ("Drag", "Orbit, scrub, move a border, lasso"),
     ("Alt+drag", "Move a border without snapping"),
     ("Shift+drag", "Draw a segment"),
-    ("Right drag", "Pan"),
-    ("Wheel", "Zoom"),
-    ("Double click", "Loop a segment, open a card, give a label"),
+    ("Right drag", "Pan; the wheel zooms"),
+    ("Double click", "Loop, open a card, give a label"),
 )
 
 

@@ -41,7 +41,7 @@ def offered(footage: Footage) -> list[tuple[str, str]]:
         if all(f"{side}_{role}" in roles for role in needs)
     ]
     return [
-        ("Speed that is segmented", DRIVER_SPEED),
+        ("Speed", DRIVER_SPEED),
         *((f"Angle of the {name.replace('_', ' ')}", f"angle:{name}") for name in angles),
         *((f"Speed of {name}", f"speed:{name}") for name in names),
         *((f"Position of {name}", f"position:{name}") for name in names),

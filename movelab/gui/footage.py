@@ -11,6 +11,8 @@ from movelab.project.records import Span
 from movelab.project.study import Study
 
 _CLIP_FRAMES = 36
+_TRUNK_METRES = 0.68
+_STILL_METRES = 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +75,11 @@ class Clip:
         origin = centre(positions[:3, trunk or footage.body_points()].reshape(-1, 3))
         turned = (positions - np.nan_to_num(origin)) @ footage.facing(span.start).T
         seconds = (span.stop - span.start) / footage.recording.rate
-        return cls(turned, footage.links, footage.drivers, seconds)
+        # Legs that only stand would take most of a thumbnail.
+        travel = np.linalg.norm(np.fmax.reduce(turned) - np.fmin.reduce(turned), axis=1)
+        idle = (turned[0, :, 2] < -_TRUNK_METRES) & (travel < _STILL_METRES)
+        links = footage.links[~idle[footage.links].any(axis=1)]
+        return cls(turned, links, footage.drivers, seconds)
 
 
 def centre(points: Floats) -> Floats:

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass
 from functools import lru_cache
+from pathlib import Path
 from string import Template
 
 import qtawesome
@@ -9,6 +10,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QColor, QIcon, QPalette
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
+ART = Path(__file__).parent
 CHOICES = ("system", "light", "dark")
 
 
@@ -66,6 +68,14 @@ QPushButton[role="primary"]:focus { border-color: $text; }
 QPushButton:disabled { background: $window; color: $muted; border-color: $line; }
 QPushButton[role="link"] { border: none; background: none; color: $accent; text-align: left; }
 QPushButton[role="link"]:hover, QPushButton[role="link"]:focus { background: $soft_accent; }
+QComboBox, QLineEdit {
+    background: $surface; border: 1px solid $line; border-radius: 5px; padding: 4px 7px;
+}
+QComboBox { combobox-popup: 0; }
+QComboBox:focus, QLineEdit:focus { border-color: $accent; }
+QComboBox::drop-down { border: none; width: 20px; }
+QComboBox::down-arrow { image: url("$art/chevron.svg"); width: 12px; height: 12px; }
+QComboBox QListView { border-radius: 0; }
 QToolButton { border: 1px solid transparent; border-radius: 5px; padding: 3px; }
 QToolButton::menu-indicator { image: none; }
 QTabWidget::pane { border: none; }
@@ -97,7 +107,7 @@ def apply(choice: str) -> None:
     assert isinstance(app, QApplication)
     system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
     current = DARK if choice == "dark" or (choice == "system" and system_is_dark) else LIGHT
-    style = _STYLE.substitute(asdict(current))
+    style = _STYLE.substitute(asdict(current), art=ART.as_posix())
     if app.styleSheet() == style:
         return
     if not app.styleSheet():
@@ -120,6 +130,10 @@ def set_icon(owner: QAction | QAbstractButton, name: str) -> None:
 def icon(name: str, colour: str) -> QIcon:
     """A Material Design icon."""
     return QIcon(qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled="#808895"))
+
+
+def logo() -> QIcon:
+    return QIcon(str(ART / "logo.svg"))
 
 
 def tint(colour: str, opacity: float) -> QColor:

@@ -80,6 +80,7 @@ def choice(hint: str, chosen: Callable[[], object], width: int = 8) -> QComboBox
     box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setMinimumContentsLength(width)
+    box.setMaxVisibleItems(20)
     box.activated.connect(lambda _: chosen())
     return box
 

@@ -12,7 +12,6 @@ from movelab.gui import theme, widgets
 from movelab.gui.commands.opening import Opening
 from movelab.gui.dialogs import asking, crash
 from movelab.gui.dialogs.help import show_keys
-from movelab.gui.logo import logo
 from movelab.gui.menus import Menus
 from movelab.gui.pages.welcome import Welcome
 from movelab.gui.panels.banner import Banner
@@ -44,7 +43,7 @@ class Window(QMainWindow):
         layout.setContentsMargins(8, 2, 8, 0)
         self.setCentralWidget(widgets.frame(layout))
         self.setStatusBar(self.status)
-        self.setWindowIcon(logo())
+        self.setWindowIcon(theme.logo())
         self.setAcceptDrops(True)
         self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
         if isinstance(geometry := settings().value("geometry"), QByteArray):

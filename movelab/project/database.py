@@ -9,6 +9,7 @@ from pathlib import Path
 from movelab.core import ProjectError
 from movelab.project.schema import APPLICATION_ID, FORMAT_VERSION
 
+SUFFIX = ".movelab"
 WAIT_SECONDS = 10
 
 
@@ -18,6 +19,12 @@ class DamagedProject(ProjectError):
 
 class UnwritableProject(ProjectError):
     """A project that cannot be changed where it is. A copy elsewhere can."""
+
+
+def checked_path(path: Path) -> Path:
+    if path.suffix.lower() != SUFFIX:
+        raise ProjectError(f"A project's name ends in {SUFFIX}, and {path.name} does not.")
+    return path.resolve()
 
 
 def damaged(path: Path) -> DamagedProject:

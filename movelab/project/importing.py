@@ -10,7 +10,7 @@ from itertools import chain
 from os import PathLike
 from pathlib import Path
 
-from movelab.core import Progress, ProjectError, ReadError, part_of, silent
+from movelab.core import Progress, ProjectError, ReadError, counted, part_of, silent
 from movelab.formats.labels import LABEL_READERS, Entry, Fault, read_labels
 from movelab.formats.labels.entries import Unfit
 from movelab.project.draft import Draft, checked_name
@@ -55,6 +55,17 @@ class ImportPlan:
     count: int = 0
     unchanged: int = 0
     suggested: int = 0
+
+    def summary(self, overwritten: bool) -> str:
+        """What the import did, once it has been applied."""
+        count = self.count - self.unchanged + overwritten * len(self.conflicts)
+        text = f"Imported {counted(count, 'segment')}."
+        if self.unchanged:
+            text += f" The project had {self.unchanged:,} more already."
+        if self.suggested:
+            rows = counted(self.suggested, "row")
+            text += f" With origin “suggested”, and so left without a label: {rows}."
+        return text
 
 
 def label_files_beside(recording_paths: Iterable[str | PathLike[str]]) -> list[Path]:

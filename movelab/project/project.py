@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self, TypeAlias
 
 from movelab.core import Progress, ProjectError, ReadError, counted, part_of, silent
-from movelab.learning import CLASSIFIERS
+from movelab.kinematics import corrected_body
+from movelab.learning.classifiers import find_classifier
 from movelab.project import adding, backups, cache, cutting, relinking, reviewing, store
-from movelab.project.database import write_copy
+from movelab.project.database import checked_path, write_copy
 from movelab.project.draft import Draft
 from movelab.project.learner import Learner, teachers_track
 from movelab.project.records import SUGGESTED, Cutting
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
     from movelab.project.importing import ImportPlan
 
 AnyPath: TypeAlias = str | PathLike[str]
-SUFFIX = ".movelab"
 
 
 class Entry(NamedTuple):
@@ -47,10 +47,8 @@ class Project:
     """
 
     def __init__(self, path: AnyPath, create: bool = True) -> None:
-        self.path = Path(path).resolve()
+        self.path = checked_path(Path(path))
         if create and not self.path.exists():
-            if self.path.suffix.lower() != SUFFIX:
-                raise ProjectError(f"A project's name ends in {SUFFIX}; {self.path.name} does not.")
             self.path.parent.mkdir(parents=True, exist_ok=True)
             store.create(self.path)
         self.store = store.Store(self.path)
@@ -206,11 +204,10 @@ class Project:
         progress: Progress = silent,
     ) -> int:
         """Suggest a label for every unlabelled movement, and return how many got one."""
-        if classifier not in CLASSIFIERS:
-            raise ProjectError(f"Expected one of {', '.join(CLASSIFIERS)}, got “{classifier}”.")
+        parameters = find_classifier(classifier).settings(parameters)
         study = self.study
         key = study.track_named(track).id
-        made = self.learner(key).suggest(study, classifier, parameters or {}, progress)
+        made = self.learner(key).suggest(study, classifier, parameters, progress)
         progress(1, "Saving the suggestions")
         self.store.save_suggestions(key, made)
         return len(made.rows)
@@ -317,7 +314,15 @@ class Project:
         """Say which points are which part of the body, for all recordings of this marker set."""
         with self.edit("Correct the body") as draft:
             source = draft.base.recording_named(recording)
-            draft.fix_body(source.id, json.dumps(roles), json.dumps(list(up)), side)
+            data = draft.base.recording(source.id)
+            if unknown := {name for points in roles.values() for name in points} - {
+                *data.point_names
+            }:
+                raise ProjectError(f"{recording} has no point “{min(unknown)}”.")
+            corrected_body(data, roles, up, side)  # It refuses what makes no sense.
+            draft.fix_body(
+                source.id, json.dumps(dict(roles)), json.dumps([float(value) for value in up]), side
+            )
 
     def relink(self, *places: AnyPath, progress: Progress = silent) -> relinking.Relinking:
         """Find moved recordings in these files and folders, and point the project at them.
@@ -334,16 +339,16 @@ class Project:
             for reexport in reexports:
                 relinking.apply_reexport(draft, reexport)
 
-    def back_up(self, unless_within: float = 0) -> None:
+    def back_up(self) -> None:
         """Add a rotating backup. Where none can be written, the project itself is unharmed."""
         with suppress(OSError, ProjectError):
-            backups.back_up(self.store.connection, self.path, unless_within)
+            backups.back_up(self.store.connection, self.path)
 
     def save_copy(self, path: AnyPath) -> None:
         """Write a copy that finds the same recordings from its own folder."""
-        target, study = Path(path).resolve(), self.study
-        if target == self.path or target.suffix.lower() != SUFFIX:
-            raise ProjectError(f"Choose another name for the copy, ending in {SUFFIX}.")
+        target, study = checked_path(Path(path)), self.study
+        if target == self.path:
+            raise ProjectError("Choose another name for the copy.")
         write_copy(self.store.connection, target)
         with closing(store.Store(target)) as copy, copy.edit("Move the project") as draft:
             moved = {key: draft.base.relative(study.file(key)) for key in study.sources}

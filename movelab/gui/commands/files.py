@@ -57,9 +57,8 @@ class Files:
 
     def _on_planned(self, plan: "ImportPlan") -> None:
         def apply(overwrite: bool) -> None:
-            count = counted(plan.count + overwrite * len(plan.conflicts), "segment")
             job = Job("Importing", jobs.apply_import, (plan, overwrite))
-            job.done = lambda _: self.session.said.emit(f"Imported {count}.")
+            job.done = lambda _: self.session.said.emit(plan.summary(overwrite))
             self.session.chores.submit(job)
 
         if not plan.problems and not plan.conflicts:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,8 +13,7 @@ from movelab.gui import jobs, widgets
 from movelab.gui.dialogs import asking
 from movelab.gui.worker import Job
 from movelab.project import Project, backups
-from movelab.project.database import DamagedProject
-from movelab.project.project import SUFFIX
+from movelab.project.database import SUFFIX, DamagedProject
 
 if TYPE_CHECKING:
     from movelab.gui.window import Window
@@ -115,9 +113,7 @@ class Opening:
             return
         listing = QListWidget()
         for backup in known:
-            listing.addItem(
-                f"{datetime.fromtimestamp(backups.taken_at(backup)):%d %b %Y, %H:%M:%S}"
-            )
+            listing.addItem(f"{backups.taken_at(backup):%d %b %Y, %H:%M:%S}")
         listing.setCurrentRow(0)
 
         def restore() -> None:

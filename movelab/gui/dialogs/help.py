@@ -12,7 +12,8 @@ _COLUMNS = 3
 
 
 def show_keys(parent: QWidget) -> None:
-    sections = [*key_sheet().items(), ("Mouse", list(MOUSE))]
+    sections = list(key_sheet().items())
+    sections.insert(3, ("Mouse", list(MOUSE)))
     rows_a_column = sum(len(rows) + 2 for _, rows in sections) / _COLUMNS
     columns, used = [""] * _COLUMNS, 0
     for title, rows in sections:

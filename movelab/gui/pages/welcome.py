@@ -8,8 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
-from movelab.gui import widgets
-from movelab.gui.logo import logo
+from movelab.gui import theme, widgets
 from movelab.gui.settings import recent_projects
 
 _RECENT_SHOWN = 5
@@ -22,7 +21,7 @@ class Welcome(QWidget):
         super().__init__()
         self._open_project = open_project
         picture = QLabel()
-        picture.setPixmap(logo().pixmap(64))
+        picture.setPixmap(theme.logo().pixmap(64))
         name = widgets.column(
             widgets.text("movelab", "title"),
             widgets.text("Label a few movements. It suggests the rest.", "muted"),

@@ -105,7 +105,8 @@ class CuttingPanel(QWidget):
         def done(fit: Fit) -> None:
             message = (
                 f"The automatic cuts agree with your corrections {fit.before:.0%} now, "
-                f"and {fit.after:.0%} with the fitted settings."
+                f"and {fit.after:.0%} with the fitted settings. They carry over best when you "
+                "have corrected recordings of several people."
             )
             answers = {"Apply to the rest": partial(self.segment, settings=fit.settings)}
             asking.tell(self, "Learn from corrections", message, (), answers | {"Cancel": None})

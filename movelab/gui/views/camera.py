@@ -40,8 +40,8 @@ class Stage:
         points = points[seen] @ axes.T
         targets = centre(points)
         size = np.percentile(_farthest(points, targets[:, None]), 90)
-        middle = np.median(targets, axis=0)
-        whole = np.percentile(_farthest(points, middle), 98)
+        middle = np.nanpercentile(points.reshape(-1, 3), [0.05, 99.95], axis=0).mean(axis=0)
+        whole = np.percentile(_farthest(points, middle), 99.5)
         if whole < 1.5 * size + 0.3:
             targets, size = np.broadcast_to(middle, targets.shape), whole
         else:

@@ -73,24 +73,15 @@ def paint_curve(painter: QPainter, curve: Curve, axis: Axis, box: QRectF) -> Non
     first, last = max(int(axis.first), 0), min(math.ceil(axis.last) + 1, curve.lines.shape[1])
     if last - first < 2:
         return
-    dense = last - first > 1.5 * box.width()
+    columns = int(box.width())
+    # Where the curve is a solid mass, smoothing its edges is slow and shows nothing.
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, last - first < 12 * columns)
     for line, colour in zip(curve.lines, _AXIS_COLOURS, strict=False):
         ink = strokes.pen(colour if curve.names else theme.current.text)
-        # Lines no wider than a device pixel take Qt's fast path.
-        ink.setCosmetic(True)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, not dense)
-        if dense:
-            # Each pixel column spans its lowest to its highest sample, so no peak is lost.
-            edges = np.linspace(first, last, int(box.width()), endpoint=False).astype(int)
-            low, high = (f.reduceat(line[:last], edges) for f in (np.fmin, np.fmax))
-            joined = np.append(line[edges[1:]], np.nan)
-            xs = axis.xs(edges.astype(float))
-            bottoms = np.column_stack([xs, _ys(curve, box, np.fmin(low, joined))])
-            tops = np.column_stack([xs, _ys(curve, box, np.fmax(high, joined))])
-            strokes.lines(painter, bottoms, tops, ink)
-        else:
-            xs = axis.xs(np.arange(first, last, dtype=float))
-            strokes.path(painter, np.column_stack([xs, _ys(curve, box, line[first:last])]), ink)
+        ink.setCosmetic(True)  # Lines no wider than a device pixel take Qt's fast path.
+        rows, values = _thinned(line[first:last], columns)
+        points = np.column_stack([axis.xs(first + rows), _ys(curve, box, values)])
+        strokes.path(painter, points, ink)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
 
 
@@ -120,6 +111,18 @@ def paint_events(
         if x > free_from:
             strokes.words(painter, QRectF(x + 3, box.top(), 120, 16), name, theme.current.muted)
             free_from = x + min(painter.fontMetrics().horizontalAdvance(name), 120) + 6
+
+
+def _thinned(line: Floats, columns: int) -> tuple[Floats, Floats]:
+    """Rows and values, at most two a pixel column: its lowest and highest, so no peak is lost."""
+    if len(line) <= 2 * columns:
+        return np.arange(len(line), dtype=float), line
+    edges = np.linspace(0, len(line), columns + 1).astype(int)
+    starts, ends = edges[:-1], edges[1:] - 1
+    extremes = np.column_stack([np.fmin.reduceat(line, starts), np.fmax.reduceat(line, starts)])
+    falling = line[starts] > line[ends]
+    extremes[falling] = extremes[falling, ::-1]
+    return np.column_stack([starts, ends]).ravel().astype(float), extremes.ravel()
 
 
 def _columns(gaps: Ints, axis: Axis) -> set[tuple[int, int]]:

@@ -154,8 +154,16 @@ class Scene(QWidget):
         tags = dict(self.tags)
         if self.underMouse() and (point := self._under_pointer(markers)) is not None:
             tags[point] = footage.recording.point_names[point], theme.current.accent
-        for point, (text, colour) in tags.items():
-            x, y, _ = markers[point]
-            if np.isfinite(x):
-                strokes.dots(painter, markers[[point]], 5, colour)
-                strokes.words(painter, QRectF(x + 9, y - 10, 220, 20), text, colour)
+        seen = [point for point in tags if np.isfinite(markers[point, 0])]
+        free_below = {True: -np.inf, False: -np.inf}
+        # Texts stand beside the body, each on its marker's side, and never on each other.
+        for point in sorted(seen, key=lambda point: markers[point, 1]):
+            (text, colour), (x, y, _) = tags[point], markers[point]
+            strokes.dots(painter, markers[[point]], 5, colour)
+            if text:
+                left = bool(x < self.width() / 2)
+                end = np.array([[x + (-44 if left else 44), max(y, free_below[left])]])
+                free_below[left] = end[0, 1] + 15
+                strokes.lines(painter, markers[[point]], end, strokes.pen(theme.tint(colour, 0.4)))
+                box = QRectF(end[0, 0] + (-223 if left else 3), end[0, 1] - 10, 220, 20)
+                strokes.words(painter, box, text, colour, strokes.RIGHT if left else strokes.LEFT)
