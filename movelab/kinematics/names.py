@@ -14,6 +14,7 @@ from movelab.kinematics.vocabulary import CODES, PART_OF, RANK_OF, SIDE_OF, word
 SIDES = ("left", "right")
 ARM = ("girdle", "shoulder", "upper_arm", "elbow", "forearm", "wrist", "hand", "thumb", "finger")
 LEG = ("hip", "thigh", "knee", "shank", "ankle", "foot")
+_JOINTS = {"shoulder", "elbow", "wrist", "hip", "knee", "ankle"}
 _SEPARATOR = re.compile(r"[_\s.\-]+")
 
 
@@ -157,6 +158,9 @@ def _with_sides(person: dict[str, Place]) -> dict[str, Place]:
             if cluster and place.words[-1] in SIDE_OF and not place.edge:
                 on_limb[name] = replace(place, side="", edge=place.side)
         sides = {place.side for place in on_limb.values()} - {""}
+        # `Shoulder` and `Elbow` beside `Left shoulder` and `Left elbow` are the other arm.
+        if len(sides) == 1 and len(sideless & sided & _JOINTS) > 1:
+            sides = set(SIDES) - sides
         for name, place in on_limb.items():
             if place.side:
                 person[name] = place

@@ -134,3 +134,14 @@ def test_any_names_give_a_body_with_features(names):
     channels = channels_of(recording)
     assert channels
     assert np.isfinite(list(channels.values())).all()
+
+
+@pytest.mark.parametrize(("named", "other"), [("left", "right"), ("right", "left")])
+def test_an_arm_without_a_side_is_the_other_one(named, other):
+    names = ["Shoulder", "Elbow", "Hand top", "Hand left", "Hand right"]
+    names += [f"{named} {joint}" for joint in ("shoulder", "elbow", "wrist")]
+    positions = np.random.default_rng(0).normal(size=(5, len(names), 3))
+    roles = find_body(Recording(positions, names, 60)).roles
+    assert roles[f"{other}_elbow"] == ("Elbow",)
+    assert roles[f"{named}_elbow"] == (f"{named} elbow",)
+    assert set(roles[f"{other}_hand"]) == {"Hand top", "Hand left", "Hand right"}
