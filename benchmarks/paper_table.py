@@ -84,7 +84,10 @@ def main() -> None:
     print("| Data | Classifier | Chosen | 1 a class | 3 | 10 | Cross-validation | New person |")
     print("|---" * 8 + "|")
     print(PAPER)
-    remarks = []
+    remarks = [
+        "\nMean ± standard deviation over draws. New person: at so many labels a class from each "
+        "other person. The paper's data are other recordings."
+    ]
     for title, load in (("UTD-MHAD", utd_mhad), ("Pick and place", pick_and_place)):
         recordings, segments, labels = zip(*load(options.data), strict=True)
         corpus = movelab.Corpus(zip(recordings, segments, strict=True))

@@ -28,7 +28,7 @@ PARAMETERS: tuple[Parameter, ...] = (
 )
 
 ADAM: dict[str, Any] = {
-    "lr": 0.01,
+    "lr": 0.005,
     "beta1": 0.9,
     "beta2": 0.999,
     "eps": 1e-8,
@@ -37,9 +37,10 @@ ADAM: dict[str, Any] = {
     "maximize": False,
     "fused": True,
 }
+INPUT_DEVIATION = 2
 STRETCHES = 5
 """Outputs are averaged over so many equal stretches of time; one alone would blur their order."""
-TEMPERATURE = 2
+TEMPERATURE = 1.5
 """A network that has learned a few examples by heart is too sure, so its scores are softened."""
 FEWEST_UPDATES = 100
 MOST_EPOCHS = 500
@@ -58,7 +59,7 @@ class Network:
         features = examples.features
         self._mean = features.mean.mean(axis=0)
         # One factor for all channels, which keeps the paper's weighting of them.
-        self._gain = 1 / max(float(np.sqrt(features.variance.mean())), 1e-3)
+        self._gain = INPUT_DEVIATION / max(float(np.sqrt(features.variance.mean())), 1e-3)
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(seed)
             self._lstm = torch.nn.LSTM(len(self._mean), cells, batch_first=True)
@@ -66,6 +67,9 @@ class Network:
         # Random output weights would outvote what one example a class can teach.
         for weight in self._dense.parameters():
             torch.nn.init.zeros_(weight)
+        # A short memory to start with lets each stretch speak for its own part of the movement.
+        forget_gate = self._lstm.get_parameter("bias_ih_l0").data[cells : 2 * cells]
+        forget_gate -= 1
         self.weights = [*self._lstm.parameters(), *self._dense.parameters()]
 
     def __call__(self, segments: Floats) -> Tensor:

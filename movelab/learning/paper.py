@@ -124,8 +124,8 @@ class Examples:
         from sklearn.metrics.pairwise import euclidean_distances
 
         pairs = euclidean_distances(flattened(segments), flattened(self.segments))
-        nearest: Floats = np.minimum.reduceat(pairs, self._firsts, axis=1)
-        return nearest.astype(float) / max(self.features.spread, SMALLEST_RANGE)
+        nearest: Floats = np.minimum.reduceat(pairs, self._firsts, axis=1).astype(float)
+        return nearest / max(self.features.spread, SMALLEST_RANGE)
 
 
 @dataclass(frozen=True)

@@ -22,9 +22,17 @@ from movelab.learning.evaluation import (
     workers,
     write_report,
 )
-from movelab.learning.evaluation.results import CROSS_VALIDATION, LEARNING_CURVE, NEW_PERSON
+from movelab.learning.evaluation.results import (
+    CROSS_VALIDATION,
+    LEARNING_CURVE,
+    NEW_PERSON,
+    Draw,
+    Outcome,
+    Trial,
+)
 from movelab.learning.evaluation.runner import Runner
 from movelab.learning.evaluation.splits import Splitter
+from movelab.learning.evaluation.summary import best_setting
 
 NAMES = ("=1+1", "_$\\frac{$", "<script>Größe 手\x07")
 PEOPLE = ("_ann", "<b>$bo$", "@cy")
@@ -52,6 +60,7 @@ def brief():
     small = {"sizes": (1, 3), "tuning_sizes": (3,), "repeats": 2, "person_sizes": (2,)}
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(PRESETS, "quick", replace(PRESETS["quick"], grids=grids, **small))
+        patch.setattr(experiments, "FEWEST_PERSON_RUNS", 1)
         patch.setattr(lstm, "FEWEST_UPDATES", 30)
         patch.setattr(experiments, "layout", lambda embedding, *_: embedding[:, :2])
         yield
@@ -257,6 +266,31 @@ def test_a_class_of_one_person_is_not_held_against_the_classifier(corpus):
     found = evaluate(corpus, own, **CHEAP)
     assert found.by_person["knn"][PEOPLE[0]].accuracy == 1
     assert "omits 8 segments of classes that nobody else performs" in " ".join(found.notes)
+
+
+def test_people_who_move_differently_are_reported(corpus):
+    # The third person's labels are rotated, so nothing learned from the others fits them.
+    odd = {i: NAMES[(i + (corpus.subjects[i] == PEOPLE[2])) % 3] for i in LABELS}
+    styled = copy(corpus)
+    styled.paper_features = corpus.paper_features.copy()
+    styled.paper_features[[name == PEOPLE[2] for name in corpus.subjects], :3] += 0.3
+    found = evaluate(styled, odd, classifiers=["knn"], jobs=1)
+    assert found.by_person["knn"][PEOPLE[2]].accuracy == 0
+    assert "It does worse on a new person" in found.verdict
+    assert f"The hardest was {PEOPLE[2]}, at 0%" in found.verdict
+
+
+def test_a_setting_is_chosen_by_validation_and_must_beat_the_default_clearly():
+    draw = Draw(LEARNING_CURVE, 3, 0)
+
+    def chosen(*validations):
+        runs = {
+            Trial("knn", (("k", k),), draw): Outcome(9, 9, 1 - validation, validation, 0, 0)
+            for k, validation in zip((1, 3, 5), validations, strict=True)
+        }
+        return dict(best_setting(runs, "knn", [draw]))["k"]
+
+    assert (chosen(0.8, 0.805, 0.7), chosen(0.8, 0.85, 0.9)) == (1, 5)
 
 
 def test_the_full_preset_crosses_the_papers_grid():

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
+from math import ceil
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -33,6 +34,8 @@ if TYPE_CHECKING:
     from movelab.learning.corpus import Corpus
 
 MOST_MAP_POINTS = 3000
+FEWEST_PERSON_RUNS = 6
+"""With few people, each is left out more often."""
 
 
 def evaluate(
@@ -98,13 +101,8 @@ class Plan:
         self._classifiers = classifiers
         self.later = len(self._rest) * len(classifiers)
 
-        rng = np.random.default_rng(splitter.seed)
-        people = splitter.people_to_leave_out()
-        people = [people[i] for i in np.sort(rng.permutation(len(people))[: preset.most_people])]
-        cases = product(splitter.person_sizes(preset.person_sizes), range(preset.person_repeats))
         # These test on segments that tuning has validated on, so they keep the default setting.
-        untuned = [Draw(NEW_PERSON, *case, name) for case in cases for name in people]
-        untuned += splitter.folds()
+        untuned = _person_draws(preset, splitter) + splitter.folds()
         self.first: list[Trial] = []
         for name in classifiers:
             settings = preset.settings(name, CLASSIFIERS[name].parameters)
@@ -115,6 +113,18 @@ class Plan:
         """The rest of each learning curve, with the setting that tuning chose."""
         chosen = {name: best_setting(runs, name, self.tuning) for name in self._classifiers}
         return [Trial(name, chosen[name], draw) for name in chosen for draw in self._rest]
+
+
+def _person_draws(preset: Preset, splitter: Splitter) -> list[Draw]:
+    people = splitter.people_to_leave_out()
+    if not people:
+        return []
+    drawn = np.random.default_rng(splitter.seed).permutation(len(people))[: preset.most_people]
+    most = (preset.most_from_people or np.inf) / (len(splitter.people) - 1)
+    sizes = [size for size in splitter.person_sizes(preset.person_sizes) if size <= max(most, 1)]
+    repeats = max(preset.person_repeats, ceil(FEWEST_PERSON_RUNS / len(people)))
+    cases = product(sizes, range(repeats), np.sort(drawn))
+    return [Draw(NEW_PERSON, size, repeat, people[number]) for size, repeat, number in cases]
 
 
 def _carry_out(

@@ -141,7 +141,7 @@ others. Of the remainder, up to {{ splits.STOPPING_SIZE }} segments a class stop
 training, and the rest choose the parameters.</dd>
 {% if e.new_person %}
 <dt>New person</dt>
-<dd>People are left out in turn ({{ preset.person_repeats | counted("draw") }} each). Parameters
+<dd>Each person is left out in turn, and the others teach. Parameters
 keep their defaults, since the chosen ones were validated on everyone.</dd>
 {% endif %}
 <dt>Cross-validation</dt>

@@ -21,6 +21,8 @@ class Preset:
         grids: The values to try, by classifier and parameter.
         crossed: Try every combination of values, rather than one parameter at a time.
         person_sizes: Examples a class from each other person, drawn `person_repeats` times.
+        most_from_people: No size is run at which they give more examples a class than this in
+            all, apart from the first; None for no limit.
         most_people: How many people are left out in turn; None for all.
     """
 
@@ -32,6 +34,7 @@ class Preset:
     crossed: bool
     person_sizes: tuple[int, ...]
     person_repeats: int
+    most_from_people: int | None
     most_people: int | None
 
     def settings(self, classifier: str, parameters: Sequence[Parameter]) -> list[Setting]:
@@ -68,8 +71,9 @@ PRESETS: Mapping[str, Preset] = {
             "lstm": {"cells": (10, 25, 50), "batch": (16, 32), "patience": (5, 10)},
         },
         crossed=False,
-        person_sizes=(1, 2),
+        person_sizes=(1, 2, 5, 10),
         person_repeats=1,
+        most_from_people=20,
         most_people=10,
     ),
     # The paper has one grid for its gestures and one for its throws; these hold both.
@@ -90,6 +94,7 @@ PRESETS: Mapping[str, Preset] = {
         crossed=True,
         person_sizes=_PAPER_SIZES,
         person_repeats=10,
+        most_from_people=None,
         most_people=None,
     ),
 }

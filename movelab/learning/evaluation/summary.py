@@ -32,11 +32,12 @@ SWEEP_SIZE = 10
 
 
 def best_setting(runs: Runs, classifier: str, tuning: Collection[Draw]) -> Setting:
-    """The setting that did best in validation; of equals the first, which is the default."""
+    """The setting that did best in validation, unless the default, tried first, is level."""
     draws = set(tuning)
     tried = {t: o for t, o in runs.items() if t.classifier == classifier and t.draw in draws}
     scores = _scores(tried, lambda trial: trial.setting)
-    return max(scores, key=lambda setting: scores[setting].validation or 0)
+    default = next(iter(scores))
+    return max(scores, key=lambda one: (scores[one].validation or 0) + LEVEL * (one == default))
 
 
 def summarised(evaluation: Evaluation, splitter: Splitter, tuning: Collection[Draw]) -> Evaluation:

@@ -1,15 +1,24 @@
 """An evaluation in plain sentences: the verdict, and what to bear in mind."""
 
 from collections.abc import Iterator, Sequence
+from statistics import fmean
 
 from movelab.learning.classifiers import CLASSIFIERS
 from movelab.learning.evaluation.presets import PRESETS, default_setting
-from movelab.learning.evaluation.results import LEVEL, NEW_PERSON, Evaluation, in_words
+from movelab.learning.evaluation.results import (
+    LEARNING_CURVE,
+    LEVEL,
+    NEW_PERSON,
+    Evaluation,
+    in_words,
+)
 from movelab.learning.evaluation.splits import Splitter
 
 HOLDS = 0.05
 """A result holds for a new person if it falls by no more than this."""
 SMALL_TEST = 50
+FEWEST_SIZES = 3
+"""A learning curve of fewer points shows no trend."""
 
 
 def percent(share: float) -> str:
@@ -70,12 +79,15 @@ def _how_many_labels(evaluation: Evaluation, best: str) -> str:
     curve = evaluation.curves[best]
     top = max(score.validation or 0 for score in curve.values())
     enough = next(size for size, score in curve.items() if (score.validation or 0) >= top - LEVEL)
+    tested = next(o for t, o in evaluation.runs.items() if t.draw.experiment == LEARNING_CURVE)
     reached = (
-        f"With {counted(enough, 'label')} a class it got {percent(curve[enough].accuracy)} of the "
-        "held-out segments right"
+        f"With {counted(enough, 'label')} a class it got {percent(curve[enough].accuracy)} of "
+        f"{counted(tested.tested, 'held-out segment')} right"
     )
-    if len(curve) == 1:
-        return f"{reached}; there are too few labels to tell what more would bring."
+    if len(curve) < FEWEST_SIZES:
+        return f"{reached}; there are too few labels to trust that or to see a trend."
+    if min(curve[enough].accuracy, top) >= 1 - LEVEL:
+        return f"{reached}, which leaves little for more labels to gain."
     if enough == max(curve):
         return f"{reached} and was still improving, so more labels should help."
     return f"{reached}; up to {max(curve)} a class added at most one point in validation."
@@ -86,16 +98,21 @@ def _new_person(evaluation: Evaluation, best: str) -> str:
         return "Whether it holds for a new person could not be tested."
     size, score = list(evaluation.new_person[best].items())[-1]
     worst, lowest = min(evaluation.by_person[best].items(), key=lambda item: item[1].accuracy)
-    holds = score.accuracy >= evaluation.cross_validated(best) - HOLDS
+    # Compared at about as many labels, or having fewer would pass for the cost of a new person.
+    draws = [(trial.draw, outcome.examples) for trial, outcome in evaluation.runs.items()]
+    taught = fmean(n for draw, n in draws if (draw.experiment, draw.size) == (NEW_PERSON, size))
+    alike = min((abs(n - taught), d.size) for d, n in draws if d.experiment == LEARNING_CURVE)[1]
+    known = evaluation.curves[best][alike]
+    usual = known.accuracy if known.validation is None else known.validation
     found = (
-        f"{percent(score.accuracy)} right, given {counted(size, 'label')} a class from each other "
-        "person"
+        f"{percent(score.accuracy)} right with {counted(size, 'label')} a class from each other "
+        f"person, against {percent(usual)} on known people with {alike} a class in all."
     )
-    if lowest.accuracy < score.accuracy - LEVEL:
-        found += f" (lowest: {worst}, {percent(lowest.accuracy)})"
-    if holds:
-        return f"It holds for a new person: {found}."
-    return f"It does worse on a new person: {found}. Label a few segments of everyone."
+    if lowest.accuracy < score.accuracy - HOLDS:
+        found += f" The hardest was {worst}, at {percent(lowest.accuracy)}."
+    if score.accuracy >= usual - HOLDS:
+        return f"It holds for a new person: {found}"
+    return f"It does worse on a new person: {found} Label a few segments of everyone."
 
 
 def notes(evaluation: Evaluation, splitter: Splitter, accepted: int) -> tuple[str, ...]:
