@@ -1,5 +1,7 @@
 """Reading each format, beside the fastest public reader: python -m benchmarks.reading"""
 
+import subprocess
+import sys
 import tempfile
 import warnings
 from collections.abc import Callable, Iterator
@@ -24,6 +26,14 @@ _FULL_EXPORT = {
     "jointAngleErgo": 12,
     "centerOfMass": 3,
 }
+_GROWTH = """
+import pathlib, sys, movelab.formats
+def peak():
+    return int(pathlib.Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+before = peak()
+movelab.formats.read(sys.argv[1])
+print((peak() - before) * 1024 / 1e6)
+"""
 
 
 def _markers(frames: int, points: int) -> np.ndarray:
@@ -31,6 +41,13 @@ def _markers(frames: int, points: int) -> np.ndarray:
     positions = exports.movement(frames, points)
     positions[np.random.default_rng(1).random((frames, points)) < 0.05] = np.nan
     return positions
+
+
+def _peak_mb(path: Path) -> float:
+    """On Linux, by how much a fresh process grows, which counts the XML libraries' memory too."""
+    if sys.platform != "linux":
+        return peak_mb(lambda: movelab.read(path))
+    return float(subprocess.check_output([sys.executable, "-c", _GROWTH, path]))
 
 
 def _row(feature: str, size: str, path: Path, peer: str = "", work: Callable | None = None) -> Row:
@@ -44,7 +61,7 @@ def _row(feature: str, size: str, path: Path, peer: str = "", work: Callable | N
         if theirs < 1:
             theirs = min(theirs, seconds(work, repeats=4))
     note = f"file {path.stat().st_size / 1e6:.0f} MB, arrays {arrays / 1e6:.0f} MB"
-    memory = peak_mb(lambda: movelab.read(path))
+    memory = _peak_mb(path)
     return Row(feature, "Python", size, ours, memory, peer, theirs, note)
 
 
@@ -107,8 +124,10 @@ def _xsens(folder: Path) -> Iterator[Row]:
         take = exports.movement(frames, 23), exports.turns(frames, 23)
         xml.write_text(exports.mvnx(*take, description=description, more=lambda _: rest), "utf-8")
         yield _row("Read MVNX, full export", size, xml, "mvnx", with_mvnx)
-        exports.write_workbook(book, exports.xsens_sheets(*(np.round(a, 6) for a in take)))
-        yield _row("Read Xsens XLSX", size, book, "pandas.read_excel", with_pandas)
+        exports.write_workbook(book, exports.xsens_sheets(*(a[::4].round(6) for a in take)))
+        yield _row(
+            "Read Xsens XLSX", f"{minutes} min at 15 Hz", book, "pandas.read_excel", with_pandas
+        )
         skeleton.write_text(exports.bvh(exports.movement(frames, 5).reshape(frames, -1)))
         yield _row("Read BVH, 4 joints", size, skeleton)
 

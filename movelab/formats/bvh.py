@@ -41,7 +41,7 @@ class _Joint:
 
 
 def read_bvh(path: Path, progress: Progress) -> Recording:
-    with open_text(path) as stream:
+    with open_text(path, keep_returns=True) as stream:
         lines = Lines(path, stream, part_of(progress, 0, 0.6))
         joints, declared, rate = _read_heading(lines)
         width = sum(len(joint.channels) for joint in joints)

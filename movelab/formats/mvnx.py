@@ -116,7 +116,7 @@ def _frames(path: Path, warnings: list[str], progress: Progress) -> Iterator[_El
         remove_pis=True,
     )
     size, done, last_frame_at, finished = path.stat().st_size, 0, 0, False
-    with open_text(path) as stream:
+    with open_text(path, keep_returns=True) as stream:
         while not finished:
             progress(min(done / size, 1), "Reading frames")
             text = stream.read(_BLOCK)

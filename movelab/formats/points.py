@@ -64,9 +64,15 @@ def guess_unit(positions: Floats, warnings: list[str]) -> float:
 
 
 def mark_gaps(positions: Floats) -> None:
-    """In place, blank the (..., 3) samples that are incomplete, absurd or exactly the origin."""
-    size = np.abs(positions[..., 0]) + np.abs(positions[..., 1]) + np.abs(positions[..., 2])
-    positions[np.nonzero(~((size > 0) & (size < _FARTHEST)))] = np.nan
+    """In a contiguous (..., 3) array, blank the samples that are partial, absurd or all zero."""
+    size = _size(positions)
+    positions.reshape(-1, 3)[np.flatnonzero(~((size > 0) & (size < _FARTHEST)))] = np.nan
+
+
+def _size(positions: Floats) -> Floats:
+    """The sum of |x|, |y| and |z|. NumPy's own sum is slow along so short an axis."""
+    parts = np.abs(positions)
+    return parts[..., 0] + parts[..., 1] + parts[..., 2]
 
 
 def distinct(names: Sequence[str]) -> list[str]:
@@ -117,8 +123,7 @@ def segments(
     """A recording of rigid bodies, from (frames, bodies, 3) metres and (frames, bodies, 4) w, x,
     y, z. Both are changed in place. The origin is a valid position here.
     """
-    size = np.abs(positions[..., 0]) + np.abs(positions[..., 1]) + np.abs(positions[..., 2])
-    positions[~(size < _FARTHEST)] = np.nan
+    positions[~(_size(positions) < _FARTHEST)] = np.nan
     seen, names = _seen(path, positions), distinct(names)
     orientations = {}
     if quaternions is not None:

@@ -1,5 +1,6 @@
 """Qualisys QTM's TSV export: 3D markers, 6D bodies and skeletons."""
 
+import itertools
 import math
 import re
 from dataclasses import dataclass, field
@@ -53,7 +54,7 @@ class _Heading:
 
 
 def read_qtm_tsv(path: Path, progress: Progress) -> Recording:
-    with open_text(path) as stream:
+    with open_text(path, keep_returns=True) as stream:
         return read_qtm_lines(Lines(path, stream, progress))
 
 
@@ -142,11 +143,10 @@ def _columns(lines: Lines, heading: _Heading, size: int) -> Columns:
     stated = heading.number("NO_OF_BODIES" if size == BODY else f"NO_OF_{item}S")
     if stated == 0 and not heading.column_header:
         raise ReadError(lines.path, f"The file holds no {item.lower()} positions.", _EXPORT_3D)
-    ahead = lines.peek(_SAMPLE_ROWS)
-    if not heading.column_header:
-        ahead = lines.peek(_SAMPLE_ROWS, until=_SEEN_POINT)
+    ahead = lines.peek(_SAMPLE_ROWS, until=_SEEN_POINT)
     rows = (split_line(line, heading.separator, padded=True) for line in ahead)
-    sample = [row for row in rows if len(row) > 1 and any(row)]
+    filled = (row for row in rows if len(row) > 1 and any(row))
+    sample = list(itertools.islice(filled, 1 if heading.column_header and size != BODY else None))
     if not sample:
         raise ReadError(lines.path, "The file ends before its first frame.", _EXPORT_3D)
     listed = heading.keys.get(f"{item}_NAMES", [])
@@ -167,7 +167,7 @@ def _read_rows(
     width = max(wanted.max(), *clock) + 1
     blocks = []
     for table, blank in lines.tables(heading.separator, width, declared):
-        items = table.take(wanted, axis=1).astype(np.float32)
+        items = table.astype(np.float32).take(wanted, axis=1)
         positions, quaternions = items[..., :3], _quaternions(items)
         if size == SEGMENT:
             positions[~(items[..., 3:] != 0).any(axis=2)] = np.nan
@@ -196,7 +196,7 @@ def _read_rows(
 def _quaternions(items: Floats) -> Floats:
     if items.shape[2] == BODY:
         return from_column_major(items[..., _RESIDUAL + 1 :])
-    return np.roll(items[..., 3:], 1, axis=2)
+    return items[..., [6, 3, 4, 5] if items.shape[2] == SEGMENT else []]
 
 
 def _event(cells: list[str], source_rate: float) -> tuple[str, float]:

@@ -57,20 +57,27 @@ def read_text(path: Path) -> str:
         return decode(path.read_bytes())
 
 
-def open_text(path: Path) -> TextIO:
-    """A file of any size as a stream of text whose lines end in "\\n". Use it within `reading`."""
+def open_text(path: Path, *, keep_returns: bool = False) -> TextIO:
+    """A file of any size as a stream of text. Use it within `reading`.
+
+    Lines end in "\\n", or with `keep_returns`, which is much faster, maybe in "\\r\\n".
+    """
     from ftfy import guess_bytes
 
     with path.open("rb") as file:
-        encoding = guess_bytes(file.read(_SAMPLE_BYTES))[1]
-    return path.open(encoding="utf-8-sig" if "utf-8" in encoding else encoding, errors="replace")
+        sample, encoding = guess_bytes(file.read(_SAMPLE_BYTES))
+    encoding = "utf-8-sig" if "utf-8" in encoding else encoding
+    newline = "\n" if keep_returns and "\n" in sample else None
+    return path.open(encoding=encoding, errors="replace", newline=newline)
 
 
 def split_line(line: str, separator: str, *, padded: bool = False) -> list[str]:
     """One line's cells, unquoted and stripped. Empty ones at its end are kept only if `padded`."""
     cells = line.split(separator)
     if '"' in line and len(line) < csv.field_size_limit():
-        cells = next(csv.reader([line.strip("\r\n")], delimiter=separator, skipinitialspace=True))
+        cells = next(
+            csv.reader([line.replace("\r", "")], delimiter=separator, skipinitialspace=True)
+        )
     cells = [cell.strip() for cell in cells]
     while not padded and cells and not cells[-1]:
         cells.pop()

@@ -14,9 +14,8 @@ from movelab.formats.tables import split_line
 
 MAX_LINE = 2_000_000
 MAX_HEADING_LINES = 50_000
-# Small enough for a block's arrays to stay in the processor's cache.
-_BLOCK = 1 << 17
-_MOST_CELLS_A_CHARACTER = 200
+_BLOCK = 1 << 20
+_MOST_CELLS_A_CHARACTER = 50
 _LAST_THREE = re.compile(r"([.,])(\d+)\D-?\d+\1(\d+)(?!\1)\D(-?\d*(?:\1(\d*))?)$")
 
 
@@ -67,7 +66,7 @@ class Lines:
             cells = parse_cells(*_tidied(text if ended else _whole_cells(text) + "\n", separator))
             counts = cells.counts
             width = max(width, int(counts.max()))
-            if len(counts) * width > _MOST_CELLS_A_CHARACTER * max(len(text), _BLOCK // 8):
+            if len(counts) * width > _MOST_CELLS_A_CHARACTER * max(len(text), _BLOCK // 16):
                 cause = "The rows are far shorter than the header or another row."
                 raise ReadError(self.path, cause, "Export the recording again.")
             wanted = counts > 1
@@ -110,4 +109,6 @@ def _tidied(text: str, separator: str) -> tuple[bytes, str]:
         rows = (split_line(line, separator, padded=True) for line in text[:-1].split("\n"))
         text = "".join("\t".join(cells) + "\n" for cells in rows)
         separator = "\t"
-    return text.replace(" ", "").replace("\xa0", "").encode(errors="replace"), separator
+    for space in " \xa0":
+        text = text.replace(space, "") if space in text else text
+    return text.encode(errors="replace"), separator

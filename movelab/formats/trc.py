@@ -19,7 +19,7 @@ _EXPORT_AGAIN = "Export the recording as TRC again."
 
 
 def read_trc(path: Path, progress: Progress) -> Recording:
-    with open_text(path) as stream:
+    with open_text(path, keep_returns=True) as stream:
         lines = Lines(path, stream, progress)
         separator, keys, names = _read_heading(lines)
         declared = to_number(keys.get("numframes"))

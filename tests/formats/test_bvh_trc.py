@@ -57,7 +57,7 @@ def test_trc(opened, units, stored_as):
 
 
 def test_trc_keeps_unnamed_markers_that_come_late(opened):
-    positions = movement(4000, 4)
+    positions = movement(14_000, 4)
     positions[:-5, 3] = np.nan
     text = trc(positions, ["A", "B", "C"]).replace("\t\t\t\n", "\n")
     recording = opened(".trc", text)

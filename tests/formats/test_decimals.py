@@ -29,7 +29,7 @@ def test_numbers_as_spreadsheets_format_them(cell):
 
 
 def test_ragged_lines_are_padded():
-    cells = parse_cells(b"1;2;3\n;\n4\n", ";")
+    cells = parse_cells(b"1;2;3\r\n;\r\n4\n", ";")
     np.testing.assert_array_equal(cells.table(2), [[1, 2, 3], [np.nan] * 3, [4, np.nan, np.nan]])
     assert cells.blank.tolist() == [False, True, False]
 
