@@ -5,27 +5,66 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
 
 import numpy as np
 
-from movelab.core import Floats, Mask, Progress, Recording, Segment, silent
-from movelab.kinematics import Body, find_body, paper_channels, pose
+from movelab import __version__
+from movelab.core import (
+    Floats,
+    Ints,
+    Mask,
+    MovelabError,
+    Progress,
+    Recording,
+    Segment,
+    part_of,
+    silent,
+)
+from movelab.kinematics import Body
+from movelab.learning import advice, archive, graph
 from movelab.learning.classifiers import find_classifier
+from movelab.learning.descriptions import Descriptions, describe
 from movelab.learning.interface import Training
-from movelab.learning.resampling import resampled
+from movelab.learning.similarity.layout import Layout
+
+# Raise the last number when a change within one release makes saved corpora wrong.
+_CACHE_VERSION = f"{__version__}/1"
+_UNFAMILIAR_BELOW = 0.3
 
 
 @dataclass(frozen=True)
 class Suggestions:
-    """One entry a segment. `unfamiliar` marks those unlike everything labelled."""
+    """One entry a segment. Given labels come back as they are, with confidence 1.
+
+    Attributes:
+        labels: None while there is nothing to go by.
+        confidence: The chance that the label is right.
+        unfamiliar: Whether the segment is unlike everything labelled.
+    """
 
     labels: list[str | None]
     confidence: Floats
     unfamiliar: Mask
 
 
+@dataclass(frozen=True)
+class _Contents:
+    keys: list[str]
+    subjects: list[str | None]
+    described: Descriptions
+    layout: Layout | None
+
+
 class Corpus:
+    """Segments prepared for suggesting labels. It holds no recording, and never changes.
+
+    Args:
+        pairs: Each segment with its recording. Labels refer to them by position.
+        bodies: Corrected bodies; those of other recordings are guessed.
+        keys: One string a segment, which changes whenever its data, body, person or borders do.
+        previous: An earlier corpus, whose work is reused for the segments with the same key.
+    """
+
     def __init__(
         self,
         pairs: Iterable[tuple[Recording, Segment]],
@@ -36,66 +75,63 @@ class Corpus:
         progress: Progress = silent,
     ) -> None:
         pairs = list(pairs)
-        self.subjects = [recording.subject for recording, _ in pairs]
-        rows: dict[Recording, list[int]] = {}
-        for index, (recording, _) in enumerate(pairs):
-            rows.setdefault(recording, []).append(index)
-        columns: dict[str, Floats] = {}
-        for done, (recording, own) in enumerate(rows.items()):
-            progress(done / len(rows), "Describing movements")
-            body = (bodies or {}).get(recording) or find_body(recording)
-            starts, stops = np.array([(pairs[i][1].start, pairs[i][1].stop) for i in own]).T
-            for name, values in paper_channels(pose(recording, body)).items():
-                part = resampled(values.reshape(len(values), -1), starts, stops, 25)
-                for k in range(part.shape[2]):
-                    full = name if values.ndim == 1 else f"{name}_{k}"
-                    if full not in columns:
-                        columns[full] = np.full((len(pairs), 25), np.nan, np.float32)
-                    columns[full][own] = part[..., k]
-        self.paper_channel_names = list(columns) or ["none"]
-        self.paper_features = np.stack(
-            list(columns.values()) or [np.zeros((len(pairs), 25), np.float32)], axis=2
+        if keys is not None and len(keys) != len(pairs):
+            raise ValueError(f"expected {len(pairs)} keys, one a segment, got {len(keys)}")
+        subjects = [recording.subject for recording, _ in pairs]
+        known, known_rows = None, np.full(len(pairs), -1)
+        if previous is not None and keys is not None:
+            rows = {key: row for row, key in enumerate(previous.keys)}
+            known, known_rows = previous._contents, np.array([rows.get(k, -1) for k in keys], int)
+        described = describe(
+            pairs, bodies or {}, known and known.described, known_rows, part_of(progress, 0, 0.5)
         )
-        self._link()
-
-    def _link(self) -> None:
-        from scipy import sparse
-        from sklearn.neighbors import kneighbors_graph
-        from sklearn.utils.extmath import randomized_svd
-
-        if len(self) < 2:
-            self.embedding = np.zeros((len(self), 1), np.float32)
-            self.links = sparse.eye(len(self))
-            return
-        x = np.nan_to_num(self.paper_features)
-        x = ((x - x.mean((0, 1))) / (x.std((0, 1)) + 1e-6)).reshape(len(x), -1)
-        u, s, _ = randomized_svd(x, 64, random_state=0)
-        self.embedding = (u * s).astype(np.float32)
-        links = kneighbors_graph(self.embedding, min(7, len(self) - 1))
-        links = links + links.T
-        scale = sparse.diags(np.asarray(links.sum(1)).ravel() ** -0.5)
-        self.links = scale @ links @ scale
+        layout, linking = None, part_of(progress, 0.5, 1)
+        if known and known.layout and (known_rows >= 0).any():
+            layout = known.layout.updated(described, subjects, known_rows, part_of(linking, 0, 0))
+        if pairs and layout is None:
+            layout = Layout.build(described, subjects, _groups(pairs), linking)
+        self._contents = _Contents([] if keys is None else list(keys), subjects, described, layout)
 
     def __len__(self) -> int:
         return len(self.subjects)
 
+    @property
+    def keys(self) -> list[str]:
+        """As given, or empty."""
+        return self._contents.keys
+
+    @property
+    def subjects(self) -> list[str | None]:
+        return self._contents.subjects
+
+    @property
+    def layout(self) -> Layout | None:
+        """The graph of similar segments; None without segments."""
+        return self._contents.layout
+
+    @property
+    def embedding(self) -> Floats:
+        """(segments, d) float32, where near means alike."""
+        return self.layout.embedding if self.layout else np.empty((0, 1), np.float32)
+
+    @property
+    def paper_features(self) -> Floats:
+        """(segments, 25, channels) float32, unscaled; NaN where a recording lacks a channel."""
+        return self._contents.described.paper
+
+    @property
+    def paper_channel_names(self) -> list[str]:
+        return self._contents.described.paper_names
+
     def save(self, path: str | PathLike[str]) -> None:
-        with Path(path).open("wb") as file:
-            np.savez(
-                file,
-                features=self.paper_features,
-                names=self.paper_channel_names,
-                subjects=[s or "" for s in self.subjects],
-            )
+        """Write a cache, which only this version of movelab reads."""
+        archive.save(path, self._contents, _CACHE_VERSION)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Corpus:
+        """Raises OSError or ValueError if the file is missing, damaged or outdated."""
         corpus = cls.__new__(cls)
-        with np.load(path) as saved:
-            corpus.paper_features = saved["features"]
-            corpus.paper_channel_names = saved["names"].tolist()
-            corpus.subjects = [s or None for s in saved["subjects"].tolist()]
-        corpus._link()
+        corpus._contents = archive.load(path, _Contents, _CACHE_VERSION)
         return corpus
 
     def suggest(
@@ -107,31 +143,76 @@ class Corpus:
         seed: int = 0,
         progress: Progress = silent,
     ) -> Suggestions:
+        """A label for every segment, learned from the `labels` of a few."""
         chosen = find_classifier(classifier)
         settings = chosen.settings(parameters)
-        if not labels:
+        names, examples = self._examples(labels)
+        if not examples:
             return Suggestions([None] * len(self), np.zeros(len(self)), np.ones(len(self), bool))
-        names = sorted(set(labels.values()))
-        examples = {index: names.index(label) for index, label in labels.items()}
-        model = chosen.train(self, Training(examples, settings, seed, progress=progress))
-        classes, confidence = model.predict(np.arange(len(self)))
-        classes[list(examples)], confidence[list(examples)] = list(examples.values()), 1
-        return Suggestions([names[c] for c in classes], confidence, confidence < 0.2)
+        training = Training(examples, settings, seed, progress=progress)
+        model = chosen.train(self, training)
+        judge = model if isinstance(model, graph.GraphModel) else graph.train(self, training)
+
+        classes, confidence = np.zeros(len(self), int), np.ones(len(self))
+        unfamiliar = np.zeros(len(self), bool)
+        classes[list(examples)] = list(examples.values())
+        rest = np.flatnonzero(self._all_but(examples))
+        classes[rest], confidence[rest] = model.predict(rest)
+        familiarity = judge.familiarity(rest)
+        unfamiliar[rest] = strange = familiarity < _UNFAMILIAR_BELOW
+        # Whichever classifier spoke, an unfamiliar segment must not pass for a sure one.
+        confidence[unfamiliar] = np.minimum(confidence[unfamiliar], familiarity[strange])
+        return Suggestions([names[c] for c in classes.tolist()], confidence, unfamiliar)
 
     def next_to_label(self, labels: Mapping[int, str], skip: Collection[int] = ()) -> int:
-        confidence = self.suggest(labels).confidence
-        confidence[[*labels, *skip]] = np.inf
-        return int(confidence.argmin())
+        """The segment whose label would settle most. One of `skip` only if no other is left."""
+        _, examples = self._examples(labels)
+        skipped, unlabelled = self._indices(skip), self._all_but(examples)
+        if self.layout is None or not unlabelled.any():
+            raise MovelabError("There is no segment left to label.")
+        free = unlabelled & self._all_but(skip)
+        return advice.most_telling(
+            self.layout, examples, skipped, free if free.any() else unlabelled
+        )
 
     def nearest_labelled(self, index: int, labels: Mapping[int, str], count: int = 3) -> list[int]:
-        others = [other for other in labels if other != index]
-        distance = np.linalg.norm(self.embedding[others] - self.embedding[index], axis=1)
-        return [others[i] for i in distance.argsort()[:count]]
+        """The other labelled segments most like this one, nearest first."""
+        self._indices([index])
+        labelled = self._indices(labels)
+        assert self.layout is not None
+        return list(
+            map(int, advice.nearest(self.layout, index, labelled[labelled != index])[:count])
+        )
 
     def contradictions(self, labels: Mapping[int, str]) -> list[tuple[int, str]]:
-        found = []
-        for index, label in labels.items():
-            said = [labels[i] for i in self.nearest_labelled(index, labels)]
-            if len(said) == 3 and len(set(said)) == 1 and said[0] != label:
-                found.append((index, said[0]))
+        """Labelled segments whose neighbours say otherwise, with what they say; worst first."""
+        names, examples = self._examples(labels)
+        if self.layout is None or len(names) < 2:
+            return []
+        return [(index, names[said]) for index, said in advice.contradicted(self.layout, examples)]
+
+    def _indices(self, indices: Collection[int]) -> Ints:
+        found = np.array(list(indices)) if len(indices) else np.empty(0, int)
+        if found.dtype.kind not in "iu":
+            raise TypeError(f"expected whole numbers as segment indices, got {found.dtype} values")
+        if len(outside := found[(found < 0) | (found >= len(self))]):
+            raise IndexError(f"there is no segment {outside[0]} in a corpus of {len(self)}")
         return found
+
+    def _all_but(self, indices: Collection[int]) -> Mask:
+        others = np.ones(len(self), bool)
+        others[self._indices(indices)] = False
+        return others
+
+    def _examples(self, labels: Mapping[int, str]) -> tuple[list[str], dict[int, int]]:
+        """The class names, and each labelled segment's place among them."""
+        names = sorted(set(labels.values()))
+        numbers = {name: number for number, name in enumerate(names)}
+        classes = (numbers[name] for name in labels.values())
+        return names, dict(sorted(zip(self._indices(labels).tolist(), classes, strict=True)))
+
+
+def _groups(pairs: Sequence[tuple[Recording, Segment]]) -> Ints:
+    """A number for each segment's person, or for its recording where no person is named."""
+    numbers: dict[str | Recording, int] = {}
+    return np.array([numbers.setdefault(r.subject or r, len(numbers)) for r, _ in pairs])

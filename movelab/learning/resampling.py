@@ -4,8 +4,10 @@ import numpy as np
 
 from movelab.core import Floats, Ints
 
+STEPS = 25
 
-def resampled(channels: Floats, starts: Ints, stops: Ints, steps: int) -> Floats:
+
+def resampled(channels: Floats, starts: Ints, stops: Ints, steps: int = STEPS) -> Floats:
     """(frames, channels) to (segments, steps, channels), by a Catmull-Rom spline.
 
     No row outside a segment is read. Steps in a gap are bridged from the segment's other steps, so
@@ -29,8 +31,15 @@ def resampled(channels: Floats, starts: Ints, stops: Ints, steps: int) -> Floats
 
 def _bridged(values: Floats) -> Floats:
     missing = np.isnan(values)
-    steps = np.arange(values.shape[1])
-    for segment, channel in np.argwhere(missing.any(axis=1) & ~missing.all(axis=1)):
-        seen = ~missing[segment, :, channel]
-        values[segment, :, channel] = np.interp(steps, steps[seen], values[segment, seen, channel])
+    segments, channels = np.nonzero(missing.any(axis=1) & ~missing.all(axis=1))
+    if len(segments):
+        rows, lost = values[segments, :, channels], missing[segments, :, channels]
+        steps = np.arange(rows.shape[1])
+        before = np.maximum.accumulate(np.where(lost, -1, steps), axis=1)
+        after = np.minimum.accumulate(np.where(lost, len(steps), steps)[:, ::-1], axis=1)[:, ::-1]
+        before = np.where(before < 0, after, before)
+        after = np.where(after == len(steps), before, after)
+        low, high = (np.take_along_axis(rows, ends, axis=1) for ends in (before, after))
+        share = (steps - before) / np.maximum(after - before, 1)
+        values[segments, :, channels] = low + share * (high - low)
     return values

@@ -1,0 +1,127 @@
+"""From a segment's motion to the sequence and the vector by which it is compared."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from movelab.core import Floats, Ints, Mask, Progress
+from movelab.learning.descriptions import Descriptions
+from movelab.learning.resampling import STEPS
+from movelab.learning.similarity.distances import batches
+from movelab.learning.similarity.motion import channels_of, mirrored
+from movelab.learning.similarity.people import habits, left_handed
+from movelab.learning.similarity.space import DIMENSIONS, Space
+
+_SAMPLE = 1500
+_EMBEDDING = 96
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """All that is fitted to a study's movements. It stays fixed between rebuilds.
+
+    Attributes:
+        people: The names that it knows.
+        flipped, offsets: By person, with a last row for those it does not know.
+        centre, basis: Principal components of whole sequences.
+    """
+
+    space: Space
+    people: list[str]
+    flipped: Mask
+    offsets: Floats
+    centre: Floats
+    basis: Floats
+
+    @classmethod
+    def fit(
+        cls, described: Descriptions, subjects: Sequence[str | None], progress: Progress
+    ) -> Self:
+        rows = _sample(described, subjects)
+        names = sorted({name for row in rows if (name := subjects[row])})
+        people = _numbered([subjects[row] for row in rows], names)
+        motion, seconds = described.motion[rows], described.seconds[rows]
+        channels = channels_of(motion, seconds)
+        flipped = np.zeros(len(names) + 1, bool)
+        if len(np.unique(people)) > 1:
+            progress(0.2, "Looking for left-handers")
+            images = channels_of(mirrored(motion), seconds)
+            both = np.concatenate([channels[:, ::3], images[:, ::3]])
+            plain, image = Space.fit(both).project(both).reshape(2, len(rows), -1)
+            flipped[:-1] = left_handed(plain, image, people, progress)
+            channels[flipped[people]] = images[flipped[people]]
+        progress(0.7, "Scaling the movements")
+        space = Space.fit(channels)
+        sequences = space.project(channels)
+        offsets = np.pad(habits(sequences, people), ((0, 1), (0, 0)))
+        flat = _flattened(sequences - offsets[people, None])
+        centre = np.median(flat, axis=0)
+        flat = flat - centre
+        flat /= np.linalg.norm(flat, axis=1, keepdims=True).clip(2)
+        basis = np.linalg.eigh(flat.T @ flat)[1][:, : -_EMBEDDING - 1 : -1]
+        return cls(space, names, flipped, offsets, centre, np.ascontiguousarray(basis))
+
+    def mirrors(self, subjects: Sequence[str | None]) -> Mask:
+        """Which of these segments are compared in a mirror."""
+        return self.flipped[_numbered(subjects, self.people)]
+
+    def knows(self, described: Descriptions, rows: Ints, subjects: Sequence[str | None]) -> bool:
+        """Whether these rows bring no new person and no new part of the body."""
+        if not {subjects[row] for row in rows} <= {*self.people, None, ""}:
+            return False
+        people = _numbered([subjects[row] for row in rows], self.people)
+        return all(
+            self.space.covers(self._channels(described, rows[part], people[part]))
+            for part in batches(len(rows), 256)
+        )
+
+    def sequences(
+        self,
+        described: Descriptions,
+        rows: Ints,
+        subjects: Sequence[str | None],
+        progress: Progress,
+    ) -> Floats:
+        """(rows, STEPS, DIMENSIONS), mirrored where need be and less each person's habits."""
+        people = _numbered([subjects[row] for row in rows], self.people)
+        sequences = np.empty((len(rows), STEPS, DIMENSIONS), np.float32)
+        for part in batches(len(rows), 256):
+            progress(part.start / len(rows), "Scaling the movements")
+            channels = self._channels(described, rows[part], people[part])
+            sequences[part] = self.space.project(channels) - self.offsets[people[part], None]
+        return sequences
+
+    def embed(self, sequences: Floats) -> Floats:
+        """(segments, d), whose distances are about those between unwarped sequences."""
+        return (_flattened(sequences) - self.centre) @ self.basis
+
+    def _channels(self, described: Descriptions, rows: Ints, people: Ints) -> Floats:
+        motion, flip = described.motion[rows], self.flipped[people]
+        motion[flip] = mirrored(motion[flip])
+        return channels_of(motion, described.seconds[rows])
+
+
+def _numbered(subjects: Sequence[str | None], names: list[str]) -> Ints:
+    numbers: dict[str | None, int] = {name: number for number, name in enumerate(names)}
+    return np.array([numbers.get(subject, -1) for subject in subjects], int)
+
+
+def _sample(described: Descriptions, subjects: Sequence[str | None]) -> Ints:
+    """Random rows, in equal numbers from each person and marker set as far as they go."""
+    order = np.random.default_rng(0).permutation(len(subjects))
+    present = np.packbits(np.isnan(described.motion[:, 0, :, 0]), axis=1)
+    taken: dict[tuple[str | None, bytes], int] = {}
+    turns = []
+    for row in order.tolist():
+        group = subjects[row], present[row].tobytes()
+        taken[group] = taken.get(group, 0) + 1
+        turns.append(taken[group])
+    return np.sort(order[np.argsort(turns, kind="stable")[:_SAMPLE]])
+
+
+def _flattened(sequences: Floats) -> Floats:
+    halved = sequences[:, ::2]
+    flat: Floats = halved.reshape(len(halved), halved.shape[1] * DIMENSIONS)
+    return flat / np.float32(np.sqrt(halved.shape[1]))
