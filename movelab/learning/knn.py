@@ -22,6 +22,9 @@ def train(corpus: Corpus, training: Training) -> Model:
 
     k = min(settings(PARAMETERS, training.parameters)["k"], len(training.examples))
     examples = Examples(corpus, training)
+    if k == 1:
+        # The nearest class is known already, which halves the work.
+        return PaperModel(examples, lambda _, distances: nearness(distances), training.progress)
     neighbours = NearestNeighbors(n_neighbors=k, algorithm="brute")
     neighbours.fit(flattened(examples.segments))
     ballots = np.eye(len(examples.classes), dtype=int)[examples.targets]
@@ -31,7 +34,7 @@ def train(corpus: Corpus, training: Training) -> Model:
         tied = votes == votes.max(axis=1, keepdims=True)
         winner = np.where(tied, distances, np.inf).argmin(axis=1)
         won = np.arange(votes.shape[1]) == winner[:, None]
-        # Votes say nothing of doubt at k = 1, so the winner's share comes from the distances.
+        # A few votes say little of doubt, so the winner's share comes from the distances.
         return np.where(won, nearness(distances), 0.0)
 
     return PaperModel(examples, shares, training.progress)
