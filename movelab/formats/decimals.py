@@ -136,8 +136,8 @@ def _word(words: _Words, starts: Ints, lengths: Ints) -> tuple[Floats, _Bytes, M
     word >>= 8
     word |= before_mark
     # Neighbours are summed in pairs, fours and eights.
-    for kind, bits, factor in ((np.uint16, 8, 10), (np.uint32, 16, 100), (np.uint64, 32, 10_000)):
-        lanes = word.view(kind)
+    for bits, factor in ((8, 10), (16, 100), (32, 10_000)):
+        lanes = word.view(f"u{bits // 4}")
         lanes *= factor << bits | 1
         lanes >>= bits
     return word.view(np.int64).astype(float), bits_after >> 3, plain

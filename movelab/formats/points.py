@@ -72,7 +72,8 @@ def mark_gaps(positions: Floats) -> None:
 def _size(positions: Floats) -> Floats:
     """The sum of |x|, |y| and |z|. NumPy's own sum is slow along so short an axis."""
     parts = np.abs(positions)
-    return parts[..., 0] + parts[..., 1] + parts[..., 2]
+    size: Floats = parts[..., 0] + parts[..., 1] + parts[..., 2]
+    return size
 
 
 def distinct(names: Sequence[str]) -> list[str]:

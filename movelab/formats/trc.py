@@ -60,7 +60,7 @@ def _read_heading(lines: Lines) -> tuple[str, dict[str, str], list[str]]:
     names = cells(found.string)[_LEADING:]
     axes = next((row for row in map(cells, lines.peek(2)) if row), [])
     letters = "".join(cell[:1] or " " for cell in axes).upper().lstrip()
-    shuffled = "X" in letters and letters.replace("XYZ", "").strip()
+    shuffled = "X" in letters and not re.fullmatch("(XYZ)+[^XYZ]*", letters)
     if shuffled or not _NAMES_LINE.match(found.string.lstrip('" ')):
         cause = "The columns are not Frame#, Time, and then X, Y and Z of each marker."
         raise ReadError(lines.path, cause, _EXPORT_AGAIN)

@@ -71,6 +71,12 @@ def test_trc_with_spaces_in_its_header_keeps_its_gaps(opened):
     assert_same(opened(".trc", "\n".join(lines)).positions, with_gaps())
 
 
+def test_trc_with_a_column_of_remarks(opened):
+    lines = trc(movement()).splitlines()
+    text = "\n".join(lines[:4] + [line + "\tchecked" * bool(line) for line in lines[4:]])
+    assert_same(opened(".trc", text).positions, movement())
+
+
 def test_trc_with_a_column_missing_is_refused(opened):
     with pytest.raises(ReadError, match="X, Y and Z"):
         opened(".trc", trc(movement()).replace("\tY1", ""))
