@@ -10,6 +10,8 @@ from movelab.cli.parser import COMMANDS, build_parser
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command. The status is 0 if all went well, 1 if something did not, 2 for misuse."""
     words = list(sys.argv[1:] if arguments is None else arguments)
+    if sys.platform == "win32":
+        words = [match for word in words for match in _expanded(word)]
     parser = build_parser()
     if not words or (words[0] not in COMMANDS and not words[0].startswith("-")):
         paths = [Path(word) for word in words]
@@ -22,6 +24,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     from movelab.cli.commands import run
 
     return run(options)
+
+
+def _expanded(word: str) -> list[str]:
+    """Windows' shells leave wildcards to the program."""
+    path = Path(word)
+    if "*" not in path.name and "?" not in path.name:
+        return [word]
+    return sorted(map(str, path.parent.glob(path.name.replace("[", "[[]")))) or [word]
 
 
 def _open_window(paths: list[Path], demo: bool) -> int:

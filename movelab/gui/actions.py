@@ -1,5 +1,6 @@
 """The one table of actions. It feeds the menus, the keys, the buttons and the help sheet."""
 
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -112,7 +113,7 @@ MENUS: dict[str, list[Action | None]] = {
         A("second_look", "A label to look at again", "K", lambda w: w.work.labelling.second_look(), SELECTING),
         None,
         A("new_label", "New label…", "Ctrl+N", lambda w: w.work.labelling.new_label(), icon="plus"),
-        A("rename_label", "Rename a label…", "F2", lambda w: w.work.labelling.rename_label(), icon="pencil-outline"),
+        A("rename_label", "Rename a label…", "F2 Ctrl+Shift+R", lambda w: w.work.labelling.rename_label(), icon="pencil-outline"),
         A("recolour_label", "Recolour a label…", "", lambda w: w.work.labelling.recolour_label(), icon="palette-outline"),
         A("merge_label", "Merge a label into another…", "", lambda w: w.work.labelling.merge_label(), icon="call-merge"),
         A("delete_label", "Delete a label…", "", lambda w: w.work.labelling.delete_label(), icon="delete-outline"),
@@ -198,7 +199,7 @@ MENUS: dict[str, list[Action | None]] = {
 
 MOUSE = (
     ("Drag", "Orbit, scrub, move a border, lasso"),
-    ("Alt+drag", "Move a border without snapping"),
+    ("Option+drag" if sys.platform == "darwin" else "Alt+drag", "Move a border without snapping"),
     ("Shift+drag", "Draw a segment"),
     ("Right drag", "Pan; the wheel zooms"),
     ("Double click", "Loop, open a card, give a label"),
@@ -206,8 +207,9 @@ MOUSE = (
 
 
 def shown_keys(action: Action) -> str:
-    """The first key, as this system writes it."""
-    native = QKeySequence(action.keys.split()[0]).toString(QKeySequence.SequenceFormat.NativeText)
+    """The first key, as this system writes it. Mac laptops lack Del and F keys, so there the last."""
+    key = action.keys.split()[-1 if sys.platform == "darwin" and "Enter" not in action.keys else 0]
+    native = QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)
     return native.replace("Return", "Enter")
 
 

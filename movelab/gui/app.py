@@ -3,7 +3,7 @@
 import logging
 import os
 import sys
-from logging.handlers import RotatingFileHandler
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
@@ -13,6 +13,8 @@ from PySide6.QtWidgets import QApplication
 from movelab import __version__
 from movelab.gui.dialogs.crash import log_file
 from movelab.gui.window import Window
+
+_LONGEST_LOG_BYTES = 1_000_000
 
 
 class Application(QApplication):
@@ -28,21 +30,23 @@ class Application(QApplication):
 
 def run(paths: list[Path], demo: bool = False) -> int:
     app, window = start()
+    sys.excepthook = lambda _kind, error, _trace: window.report_exception(error)
     QTimer.singleShot(0, window.opening.demo if demo else lambda: window.opening.paths(paths))
     return app.exec()
 
 
 def start() -> tuple[Application, Window]:
     """The application with its window shown, before the event loop runs."""
-    handler = RotatingFileHandler(log_file(), maxBytes=1_000_000, backupCount=2, encoding="utf-8")
-    logging.basicConfig(handlers=[handler], format="%(asctime)s %(levelname)s %(message)s")
+    with suppress(OSError):  # There is none yet, or another window has it open.
+        if log_file().stat().st_size > _LONGEST_LOG_BYTES:
+            log_file().unlink()
+    logging.basicConfig(filename=log_file(), encoding="utf-8", format="%(asctime)s %(message)s")
     qInstallMessageHandler(_on_qt_message)
-    app = Application(["movelab"])
+    app = Application(sys.argv)
     app.setApplicationName("movelab")
     app.setApplicationVersion(__version__)
     app.setDesktopFileName("movelab")
     window = app.window = Window()
-    sys.excepthook = lambda _kind, error, _trace: window.report_exception(error)
     window.show()
     return app, window
 

@@ -28,4 +28,4 @@ def hint(session: Session, is_demo: bool, guided: bool) -> str:
             "Hatched segments are suggestions, and Enter accepts one. "
             "Press G to be led to the segments that teach movelab most."
         )
-    return "Review accepts a page of suggestions with one key. F1 lists all keys."
+    return "Review accepts a page of suggestions with one key. Help › Keys lists all keys."

@@ -45,6 +45,8 @@ class Menus(QObject):
         self.window = window
         self.actions: dict[str, QAction] = {}
         self._table = [action for actions in MENUS.values() for action in actions if action]
+        # macOS's own bar would ignore the page that a key belongs to, and repeat held keys.
+        window.menuBar().setNativeMenuBar(False)
         for title, actions in MENUS.items():
             menu = window.menuBar().addMenu(_MNEMONICS.get(title, f"&{title}"))
             for action in actions:

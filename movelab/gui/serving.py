@@ -1,5 +1,6 @@
 """The far end of a `Worker`: a process that runs jobs on its own handle of the project."""
 
+import ctypes
 import os
 import signal
 import sys
@@ -17,6 +18,7 @@ from movelab.project import Project
 
 PROGRESS, DONE, FAILED, CANCELLED = range(4)
 CANCEL = "cancel"
+_BELOW_NORMAL = 0x4000
 _REPORT_SECONDS = 0.05
 
 
@@ -27,8 +29,11 @@ class JobCrashed(Exception):
 def serve(pipe: Connection) -> None:
     """Answer (path, function, arguments, options) messages until the window's end closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform != "win32":
-        os.nice(5)  # The window comes first.
+    # The window comes first.
+    if sys.platform == "win32":
+        ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(-1), _BELOW_NORMAL)
+    else:
+        os.nice(5)
     with suppress(EOFError, OSError):
         while True:
             if (message := pipe.recv()) != CANCEL:

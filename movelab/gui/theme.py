@@ -1,7 +1,7 @@
 """Light and dark colours, and icons that follow them."""
 
 from dataclasses import asdict, dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from string import Template
 
@@ -129,7 +129,15 @@ def set_icon(owner: QAction | QAbstractButton, name: str) -> None:
 @lru_cache(maxsize=256)
 def icon(name: str, colour: str) -> QIcon:
     """A Material Design icon."""
-    return QIcon(qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled="#808895"))
+    return QIcon(_font().icon(f"mdi6.{name}", color=colour, color_disabled="#808895"))
+
+
+@cache
+def _font() -> qtawesome.IconicFont:
+    """This one alone: by itself, qtawesome loads twelve fonts, and on Windows installs them."""
+    folder = Path(qtawesome.__file__).with_name("fonts")
+    files = (next(folder.glob(f"materialdesignicons6*.{kind}")).name for kind in ("ttf", "json"))
+    return qtawesome.IconicFont(("mdi6", *files, str(folder)))
 
 
 def logo() -> QIcon:

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import fields
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,13 +33,19 @@ class CachedRecording(Recording):
     A project has hundreds of these, more than memory or the limit on open files would take.
     """
 
-    def __init__(self, path: Path, content_hash: str) -> None:
-        self._place = path, content_hash
-        self._about = _about(path, content_hash)
-        vars(self).update(self._about["fields"])
-        self.events = [Event(*event) for event in self._about["events"]]
-        self.links = [(one, other) for one, other in self.links]
-        self.unmeasured = frozenset(self.unmeasured)
+    _place: tuple[Path, str]
+    _about: Any
+
+    @classmethod
+    def at(cls, path: Path, content_hash: str) -> Self:
+        """Not `__init__`, which `dataclasses.replace` needs to make an ordinary copy."""
+        new = cls.__new__(cls)
+        new._place, new._about = (path, content_hash), _about(path, content_hash)
+        vars(new).update(new._about["fields"])
+        new.events = [Event(*event) for event in new._about["events"]]
+        new.links = [(one, other) for one, other in new.links]
+        new.unmeasured = frozenset(new.unmeasured)
+        return new
 
     def __getattr__(self, name: str) -> Any:
         if name not in _ARRAYS:
@@ -51,7 +57,7 @@ class CachedRecording(Recording):
 
     @property
     def frames(self) -> int:
-        return int(self._about["frames"])
+        return super().frames if "positions" in vars(self) else int(self._about["frames"])
 
 
 def folder(kind: str) -> Path:
@@ -83,7 +89,7 @@ def holds(content_hash: str) -> bool:
 
 def load(path: Path, content_hash: str, progress: Progress = silent) -> Recording:
     _entry(path, content_hash, progress)
-    return CachedRecording(path, content_hash)
+    return CachedRecording.at(path, content_hash)
 
 
 def filled(path: Path, content_hash: str) -> Filled:
@@ -155,14 +161,14 @@ def _entry(path: Path, expected_hash: str, progress: Progress = silent) -> Path:
         cause = "The file has changed since it was added."
         raise ReadError(path, cause, "Relink it to carry its labels over to the new export.")
     recording = read(path, progress=progress)
-    with tempfile.TemporaryDirectory(dir=entry.parent) as scratch:
-        stage = Path(scratch, "entry")
-        stage.mkdir()
-        _store(recording, stage)
-        if not (entry / "about.json").exists():  # Else another process was quicker.
-            shutil.rmtree(entry, ignore_errors=True)
-            with suppress(OSError):
-                stage.rename(entry)
+    with tempfile.TemporaryDirectory(dir=entry.parent, ignore_cleanup_errors=True) as scratch:
+        _store(recording, Path(scratch))
+        entry.mkdir(exist_ok=True)
+        # The entry counts once about.json is there, so that comes last.
+        for file in [*Path(scratch).glob("*.npy"), Path(scratch, "about.json")]:
+            # Windows cannot replace a mapped file, which then has this content already.
+            with suppress(PermissionError):
+                file.replace(entry / file.name)
     return entry
 
 

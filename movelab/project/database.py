@@ -65,6 +65,7 @@ def connect(path: Path) -> sqlite3.Connection:
             _check(connection, path)
             # A rollback journal, not WAL: one file holds everything, also on a network drive.
             connection.execute("PRAGMA synchronous = FULL")
+            connection.execute("PRAGMA fullfsync = ON")  # On macOS, fsync alone is not enough.
             connection.execute("PRAGMA foreign_keys = ON")
             # A bulk edit that fits in memory locks readers out only while it commits.
             connection.execute("PRAGMA cache_size = -65536")
@@ -79,6 +80,7 @@ def write_copy(connection: sqlite3.Connection, path: Path) -> None:
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         with explained(path), closing(sqlite3.connect(partial)) as copy:
+            copy.execute("PRAGMA fullfsync = ON")
             connection.backup(copy)
         partial.replace(path)
     finally:

@@ -61,7 +61,7 @@ def write_trajectories(
 def check_leftovers(folder: Path, written: Sequence[Path]) -> None:
     """Refuse to leave an earlier export's labels among the new ones, where they pass as current."""
     if folder / INDEX in written and (folder / INDEX).exists():
-        stale = sorted(path.name for path in set(folder.glob("*.npz")).difference(written))
+        stale = sorted(path.name for path in set(folder.glob("[!.]*.npz")).difference(written))
         if stale:
             raise ExportError(
                 f"{folder} holds an earlier export with other labels, such as {stale[0]}. "

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self, TypeAlias
 
 from movelab.core import Progress, ProjectError, ReadError, counted, part_of, silent
+from movelab.formats import NotARecording
 from movelab.kinematics import corrected_body
 from movelab.learning.classifiers import find_classifier
 from movelab.project import adding, backups, cache, cutting, relinking, reviewing, store
@@ -112,8 +113,13 @@ class Project:
                     draft.recut(new, key, cuts[key][old])
         outcome.recordings = list(ids.values())
         outcome.label_files = label_files_beside([trial.file(old) for old in ids])
-        found_in_folders = set(outcome.label_files).difference(path.resolve() for path in given)
-        outcome.failed = [error for error in outcome.failed if error.path not in found_in_folders]
+        # Force exports and label tables in a folder are no failure; nobody asked for them.
+        named = {path.resolve() for path in given}
+        outcome.failed = [
+            error
+            for error in outcome.failed
+            if error.path in named or not isinstance(error, NotARecording)
+        ]
         return outcome
 
     def segment(
@@ -238,7 +244,7 @@ class Project:
             draft.tracks[row.id] = row._replace(teacher=relative)
             if relative is None:
                 return
-            if draft.base.resolve(relative) == self.path:
+            if self._is_own_file(draft.base.resolve(relative)):
                 raise ProjectError("Choose another project than this one to learn from.")
             with closing(store.Store(draft.base.resolve(relative))) as teacher:
                 for label in teacher.study.classes(teachers_track(teacher.study, row.name)):
@@ -347,7 +353,7 @@ class Project:
     def save_copy(self, path: AnyPath) -> None:
         """Write a copy that finds the same recordings from its own folder."""
         target, study = checked_path(Path(path)), self.study
-        if target == self.path:
+        if self._is_own_file(target):
             raise ProjectError("Choose another name for the copy.")
         write_copy(self.store.connection, target)
         with closing(store.Store(target)) as copy, copy.edit("Move the project") as draft:
@@ -356,6 +362,9 @@ class Project:
             for key, row in study.tracks.items():
                 teacher = row.teacher and draft.base.relative(study.resolve(row.teacher))
                 draft.tracks[key] = row._replace(teacher=teacher)
+
+    def _is_own_file(self, path: Path) -> bool:
+        return path.exists() and path.samefile(self.path)
 
 
 def _changed(

@@ -5,7 +5,14 @@ import time
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QPlainTextEdit,
+)
 
 LEFT = Qt.MouseButton.LeftButton
 NONE = Qt.KeyboardModifier.NoModifier
@@ -54,6 +61,8 @@ class User:
             return self.window.worker.running is None and (work is None or work.session.idle)
 
         until(idle)
+        crash = self.window.findChild(QDialog, "crash report")
+        assert crash is None, crash.findChild(QPlainTextEdit).toPlainText()
 
     def press(self, *keys):
         for name in keys:
@@ -79,6 +88,10 @@ class User:
         point = widget.rect().center() if where is None else _point(where)
         QTest.mouseClick(widget, LEFT, modifiers, point)
         self.inputs += 1
+        pump()
+
+    def hover(self, widget, where):
+        QTest.mouseMove(self.window.windowHandle(), widget.mapTo(self.window, _point(where)))
         pump()
 
     def drag(self, widget, *points, modifiers=NONE, button=LEFT):

@@ -77,7 +77,7 @@ def test_doubtful_borders_come_in_order_and_corrections_are_learned(user):
     for _ in range(3):
         user.press("D")
         doubts.append(user.session.span.doubt)
-    assert doubts == sorted((s.doubt for s in user.session.study.span_by_id.values()))[:-4:-1]
+    assert doubts == sorted(s.doubt for s in user.session.study.span_by_id.values())[:-4:-1]
     user.press("C", "Down", "C", "Ctrl+L")
     user.settle()
     assert user.dialog.windowTitle() == "Learn from corrections"

@@ -218,7 +218,7 @@ def test_awkward_labels_come_through_the_array_formats(awkward, tmp_path):
         assert arrays["label"].tolist()[: len(AWKWARD)] == AWKWARD
         assert arrays["features"].shape == (len(arrays["label"]), 25, len(arrays["channels"]))
     series, table = export(awkward, tmp_path / "out.ts")
-    lines = series.read_text().lower().split("@data\n")[1].splitlines()
+    lines = series.read_text(encoding="utf-8").lower().split("@data\n")[1].splitlines()
     assert [unquote(line.split(":")[-1]) for line in lines] == AWKWARD
     assert [row["subject"] for row in rows_of(table)] == ["P1"] * len(AWKWARD)
 

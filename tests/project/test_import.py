@@ -242,7 +242,7 @@ def test_only_label_files_for_these_recordings_are_offered(tmp_path):
 
 def test_dfki_files_go_in_as_one_step_and_come_out_frame_for_frame(real_data, tmp_path):
     def triples(path):
-        rows = json.loads(path.read_text())
+        rows = json.loads(path.read_text(encoding="utf-8"))
         return sorted((r["start index"], r["end index"], r["label"]) for r in rows if r["label"])
 
     with Project(tmp_path / "study.movelab") as project:

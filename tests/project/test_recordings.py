@@ -38,6 +38,7 @@ def test_a_bad_file_stops_no_other_and_a_second_add_changes_nothing(tmp_path):
     write_throws(tmp_path / "data")
     (tmp_path / "data" / "broken.c3d").write_bytes(b"no")
     (tmp_path / "data" / "._hidden.c3d").write_bytes(b"no")
+    (tmp_path / "data" / "labels.tsv").write_text("recording\tstart_s\tstop_s\tlabel\na\t0\t1\tb")
     with Project(tmp_path / "a.movelab") as project:
         added = project.add(tmp_path / "data", tmp_path / "absent.c3d")
         assert [error.path.name for error in added.failed] == ["broken.c3d", "absent.c3d"]

@@ -1,7 +1,8 @@
 """Writing that leaves either everything new or everything as it was."""
 
 import os
-import tempfile
+import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,16 +14,18 @@ def whole_folder(folder: Path) -> Iterator[Path]:
 
     Files of the same name are replaced, and all others are left alone.
     """
-    with (
-        _made(folder),
-        # Inside the target, so that a move never crosses file systems.
-        tempfile.TemporaryDirectory(prefix=".movelab-", dir=folder) as scratch,
-    ):
-        new, old = Path(scratch, "new"), Path(scratch, "old")
-        new.mkdir()
-        old.mkdir()
-        yield new
-        _move_in(sorted(new.iterdir()), folder, old)
+    # Inside the target, so that a move never crosses file systems. Not from tempfile, whose
+    # folders on Windows leave each file readable by its owner alone.
+    scratch = folder / f".movelab-{secrets.token_hex(4)}"
+    new, old = scratch / "new", scratch / "old"
+    with _made(folder):
+        try:
+            new.mkdir(parents=True)
+            old.mkdir()
+            yield new
+            _move_in(sorted(new.iterdir()), folder, old)
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
 
 
 @contextmanager

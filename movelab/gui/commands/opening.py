@@ -1,6 +1,5 @@
 """Getting a project into the window: from files, folders, the demo, a backup or a copy."""
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -41,7 +40,7 @@ class Opening:
         projects = [path for path in paths if path.suffix.lower() == SUFFIX]
         others = [path for path in paths if path not in projects]
         if not projects and self.window.workspace is None and len(others) == 1:
-            inside = list(others[0].glob(f"*{SUFFIX}")) if others[0].is_dir() else []
+            inside = list(others[0].glob(f"[!.]*{SUFFIX}")) if others[0].is_dir() else []
             if len(inside) == 1:
                 projects, others = inside, []
         if projects:
@@ -133,7 +132,13 @@ class Opening:
 
 
 def _writable(folder: Path) -> Path:
-    return folder if os.access(folder, os.W_OK) else Path.home()
+    probe = folder / ".movelab-probe"  # On Windows, os.access says yes to every folder.
+    try:
+        probe.touch()
+        probe.unlink()
+    except OSError:
+        return Path.home()
+    return folder
 
 
 def _with_suffix(path: Path) -> Path:

@@ -25,7 +25,9 @@ Answers = Mapping[str, Callable[[], object] | None]
 
 def present(dialog: QDialog) -> None:
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.open()
+    # Not open(), which on macOS makes a sheet: slow to slide in, and without its title.
+    dialog.setModal(True)
+    dialog.show()
 
 
 def ask(parent: QWidget, title: str, content: QLayout | QWidget, answers: Answers) -> QDialog:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QPainter
 from PySide6.QtWidgets import (
     QStyledItemDelegate,
@@ -51,6 +51,11 @@ class RecordingList(QTreeWidget):
         return [
             k for k, item in self._items.items() if item in selected or item.parent() in selected
         ]
+
+    def place_of(self, recording: int) -> QRect:
+        """Scroll to a recording's row, and say where that is."""
+        self.scrollToItem(self._items[recording])
+        return self.visualItemRect(self._items[recording])
 
     def show_troubles(self, troubles: Mapping[int, Trouble]) -> None:
         self.troubles, self._sources = troubles, None
