@@ -3,7 +3,6 @@ import multiprocessing
 import pickle
 import re
 from base64 import b64decode
-from copy import copy
 from dataclasses import replace
 from io import BytesIO
 
@@ -50,6 +49,17 @@ def made(people):
         subject = people[index // 3 % len(people)]
         pairs.append((Recording(path[:, None], ["hand"], 30, subject=subject), Segment(0, 40)))
     return Corpus(pairs)
+
+
+class Altered:
+    """A corpus with other features, for the paper's classifiers."""
+
+    def __init__(self, corpus, features):
+        self.subjects, self.embedding = corpus.subjects, corpus.embedding
+        self.paper_features = features.astype(np.float32)
+
+    def __len__(self):
+        return len(self.subjects)
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -145,9 +155,8 @@ def test_no_training_is_given_a_test_segment(corpus, monkeypatch):
 
 def test_test_segments_sway_neither_scaling_nor_parameters_nor_stopping(corpus):
     # Noise, so that accuracy is far from 100% and moves with any change to a model.
-    noisy = copy(corpus)
     noise = np.random.default_rng(0).normal(0, 1.5, corpus.paper_features.shape)
-    noisy.paper_features = (corpus.paper_features + noise).astype(np.float32)
+    noisy = Altered(corpus, corpus.paper_features + noise)
     splitter = Splitter(LABELS, corpus.subjects, 0)
     plan = experiments.Plan(PRESETS["quick"], ["knn", "hmm", "lstm"], splitter)
 
@@ -189,8 +198,7 @@ def test_a_cancelled_run_resumes_to_the_same_result(corpus, tmp_path, trainings)
 
 
 def test_results_of_other_labels_data_or_seeds_are_not_reused(corpus, tmp_path, trainings):
-    moved = copy(corpus)
-    moved.paper_features = corpus.paper_features * 2
+    moved = Altered(corpus, corpus.paper_features * 2)
     options = {"classifiers": ["knn"], "jobs": 1, "checkpoint": tmp_path}
     cases = [(corpus, LABELS, 0), (corpus, LABELS, 1), (moved, LABELS, 0)]
     for data, labels, seed in [*cases, (corpus, LABELS | {0: NAMES[1]}, 0)]:
@@ -271,8 +279,7 @@ def test_a_class_of_one_person_is_not_held_against_the_classifier(corpus):
 def test_people_who_move_differently_are_reported(corpus):
     # The third person's labels are rotated, so nothing learned from the others fits them.
     odd = {i: NAMES[(i + (corpus.subjects[i] == PEOPLE[2])) % 3] for i in LABELS}
-    styled = copy(corpus)
-    styled.paper_features = corpus.paper_features.copy()
+    styled = Altered(corpus, corpus.paper_features)
     styled.paper_features[[name == PEOPLE[2] for name in corpus.subjects], :3] += 0.3
     found = evaluate(styled, odd, classifiers=["knn"], jobs=1)
     assert found.by_person["knn"][PEOPLE[2]].accuracy == 0

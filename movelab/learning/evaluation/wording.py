@@ -7,13 +7,14 @@ from movelab.learning.classifiers import CLASSIFIERS
 from movelab.learning.evaluation.presets import PRESETS, default_setting
 from movelab.learning.evaluation.results import (
     LEARNING_CURVE,
-    LEVEL,
     NEW_PERSON,
     Evaluation,
     in_words,
 )
 from movelab.learning.evaluation.splits import Splitter
 
+ENOUGH = 0.02
+"""Labels are enough when more would gain no more than this."""
 HOLDS = 0.05
 """A result holds for a new person if it falls by no more than this."""
 SMALL_TEST = 50
@@ -78,19 +79,21 @@ def _which_classifier(evaluation: Evaluation, best: str) -> str:
 def _how_many_labels(evaluation: Evaluation, best: str) -> str:
     curve = evaluation.curves[best]
     top = max(score.validation or 0 for score in curve.values())
-    enough = next(size for size, score in curve.items() if (score.validation or 0) >= top - LEVEL)
+    enough = next(size for size, score in curve.items() if (score.validation or 0) >= top - ENOUGH)
     tested = next(o for t, o in evaluation.runs.items() if t.draw.experiment == LEARNING_CURVE)
     reached = (
-        f"With {counted(enough, 'label')} a class it got {percent(curve[enough].accuracy)} of "
+        f"With 1 label a class it got {percent(curve[1].accuracy)} of "
         f"{counted(tested.tested, 'held-out segment')} right"
     )
+    if enough > 1:
+        reached += f", and with {enough} it got {percent(curve[enough].accuracy)}"
     if len(curve) < FEWEST_SIZES:
         return f"{reached}; there are too few labels to trust that or to see a trend."
-    if min(curve[enough].accuracy, top) >= 1 - LEVEL:
+    if enough < max(curve):
+        return f"{reached}. That is enough: {max(curve)} added two points or less in validation."
+    if top >= 1 - ENOUGH:
         return f"{reached}, which leaves little for more labels to gain."
-    if enough == max(curve):
-        return f"{reached} and was still improving, so more labels should help."
-    return f"{reached}; up to {max(curve)} a class added at most one point in validation."
+    return f"{reached}. It was still improving, so more labels should help."
 
 
 def _new_person(evaluation: Evaluation, best: str) -> str:
