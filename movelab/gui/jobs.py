@@ -88,7 +88,7 @@ def evaluate(
 def save_report(evaluation: "Evaluation", folder: Path, progress: Progress) -> None:
     from movelab.learning.evaluation import write_report
 
-    write_report(evaluation, folder)
+    write_report(evaluation, folder, progress)
 
 
 def apply_import(project: Project, plan: "ImportPlan", overwrite: bool, progress: Progress) -> None:

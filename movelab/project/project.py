@@ -305,9 +305,9 @@ class Project:
         study = self.study
         key = study.track_named(track).id
         lesson = self.learner(key).lesson(study, part_of(progress, 0, 0.05))
-        result = lesson.evaluate(preset, classifiers, seed, part_of(progress, 0.05, 1))
+        result = lesson.evaluate(preset, classifiers, seed, part_of(progress, 0.05, 0.9))
         if out_folder is not None:
-            write_report(result, Path(out_folder))
+            write_report(result, Path(out_folder), part_of(progress, 0.9, 1))
         return result
 
     def correct_body(

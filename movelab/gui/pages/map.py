@@ -53,7 +53,10 @@ class MapPage(Page):
             widgets.column(self.preview, headings[0], labels, headings[1], self.people, grow=labels)
         )
         side.setFixedWidth(260)
-        main = widgets.column(self.scatter, self.note, grow=self.scatter)
+        redraw = widgets.button("Lay out afresh", self._start_afresh, "refresh", "link")
+        redraw.setToolTip("New segments are fitted in among the old ones. This starts over.")
+        below = widgets.row(self.note, widgets.STRETCH, redraw)
+        main = widgets.column(self.scatter, below, grow=self.scatter)
         self.setLayout(widgets.row(main, side, spacing=8, grow=main))
         self.session.changed.connect(self._follow)
 
@@ -73,6 +76,11 @@ class MapPage(Page):
     def showEvent(self, event: QShowEvent) -> None:
         if self._worker.running is None:
             self._asked = None
+        self._follow()
+
+    def _start_afresh(self) -> None:
+        self.keys, self._places, self._asked = [], np.empty((0, 2)), None
+        self.scatter.show_points(self._places, [])
         self._follow()
 
     def _span(self, index: int) -> Span | None:

@@ -17,6 +17,7 @@ from movelab.project.suggestions import Suggestion
 
 PICKED_OUT = -1
 _NONE_YET = "No suggestions yet. Label a few segments on the Label page; G leads you to them."
+_UPDATING = "Updating the suggestions…"
 _ALL_DONE = "Nothing is left to review here."
 
 
@@ -50,6 +51,7 @@ class ReviewPage(Page):
         main = widgets.column(top, self.cards, grow=self.cards)
         self.setLayout(widgets.row(widgets.column(self.groups, bulk, audit), main, grow=main))
         self.session.changed.connect(self._on_changed)
+        advisor.worker.busy_changed.connect(self._on_worker)
 
     def targets(self) -> list[Span]:
         cards = self.cards
@@ -78,7 +80,7 @@ class ReviewPage(Page):
             self.refresh()
 
     def refresh(self) -> None:
-        self.cards.show_cards((), "Updating the suggestions…")
+        self.cards.show_cards((), _UPDATING)
         self.advisor.when_fresh(self.reload)
 
     def step(self, by: int) -> None:
@@ -118,6 +120,11 @@ class ReviewPage(Page):
         if self.isVisible() and self._track != self.session.track:
             self._track = self.session.track
             self.refresh()
+
+    def _on_worker(self) -> None:
+        """If the update failed or was cancelled, the stored suggestions are still worth showing."""
+        if self.advisor.worker.running is None and self.cards.empty == _UPDATING:
+            self.reload()
 
     def _groups(self) -> dict[int, list[tuple[Span, Suggestion]]]:
         study, person = self.session.study, self.person.currentData()

@@ -11,6 +11,7 @@ from movelab.gui.footage import Footage, centre
 # Yaw and pitch in degrees. At yaw 0 the camera faces the person.
 PRESETS = {"Oblique": (38, 16), "Front": (0, 0), "Side": (90, 0), "Top": (0, 89.9)}
 _DISTANCE_IN_RADII = 6
+_ARMS_REACH_METRES = 1.3
 _MOST_SAMPLES = 3000
 
 
@@ -42,7 +43,7 @@ class Stage:
         size = np.percentile(_farthest(points, targets[:, None]), 90)
         middle = np.nanpercentile(points.reshape(-1, 3), [0.05, 99.95], axis=0).mean(axis=0)
         whole = np.percentile(_farthest(points, middle), 99.5)
-        if whole < 1.5 * size + 0.3:
+        if whole < max(1.5 * size + 0.3, _ARMS_REACH_METRES):
             targets, size = np.broadcast_to(middle, targets.shape), whole
         else:
             # The person walks, so the camera follows, but not each swing of an arm.
@@ -50,7 +51,7 @@ class Stage:
             targets = np.mean([padded[shift : shift + len(rows)] for shift in range(5)], axis=0)
         lowest = float(np.nanmin(points[:, :, 2]))
         floor = 0.0 if -0.05 < lowest < 0.2 else lowest - 0.03
-        return cls(axes, rows.astype(float), targets, max(float(size), 0.15), floor)
+        return cls(axes, rows.astype(float), targets, max(1.05 * float(size), 0.15), floor)
 
     def target(self, row: int) -> Floats:
         return np.array([np.interp(row, self.rows, axis) for axis in self.targets.T])

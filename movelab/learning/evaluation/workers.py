@@ -77,7 +77,9 @@ class Workers(ExitStack):
 
     def _start(self) -> ProcessPoolExecutor:
         # The workers map one file, rather than each holding a copy of the corpus.
-        folder = self.enter_context(TemporaryDirectory(prefix="movelab-"))
+        folder = self.enter_context(
+            TemporaryDirectory(prefix="movelab-", ignore_cleanup_errors=True)
+        )
         stored = Path(folder, "runner")
         joblib.dump(self._runner, stored)
         # Unlike "spawn", "loky" does not run the user's script again in each worker.
@@ -126,7 +128,8 @@ def _begin(stored: Path, lifeline: Connection) -> None:
 
     Thread(target=watch, daemon=True).start()
     global _runner
-    _runner = joblib.load(stored, mmap_mode="c")
+    # Windows could not delete a mapped file after a worker is killed.
+    _runner = joblib.load(stored, mmap_mode=None if sys.platform == "win32" else "c")
 
 
 def _run(trial: Trial) -> tuple[Trial, Outcome]:
