@@ -25,6 +25,7 @@ Marks = dict[str, list[tuple[Segment, str]]]
 
 _RIGHT_IN_A_ROW = 4  # Then the user trusts the suggestions, and goes on to Review.
 _GOOD_OVERLAP = 0.75
+_SHIFT = Qt.KeyboardModifier.ShiftModifier
 
 
 def overlap(one: Segment | Span, other: Segment | Span) -> float:
@@ -78,17 +79,18 @@ class Expert:
         self.user.press("Ctrl+2")
         self.user.settle()
         while cards.cards and page.label != PICKED_OUT:
-            for index, (span, _) in enumerate(cards.cards):
-                if self.truth(span) != page.title.text():
+            wrong = [self.truth(span) != page.title.text() for span, _ in cards.cards]
+            for index in range(len(wrong)):
+                if all(wrong[index:]):
+                    self.user.click(cards, cards.box(index).center(), _SHIFT)
+                    break
+                if wrong[index]:
                     self.user.click(cards, cards.box(index).center())
             self.user.press("Return")
             self.user.settle()
-        while cards.cards and self.session.tally.labelled < self.session.tally.movements:
-            for index, (span, _) in enumerate(cards.cards):
-                self.user.hover(cards, cards.box(index).center())
-                self.give(self.truth(span))
-            if self.session.tally.labelled < self.session.tally.movements:
-                self.user.press("PgDown")
+        for index, (span, _) in enumerate(cards.cards):
+            self.user.hover(cards, cards.box(index).center())
+            self.give(self.truth(span))
 
     def fix_borders(self) -> None:
         """Each marked movement that no segment matches well is drawn anew or has its ends moved."""
@@ -115,7 +117,7 @@ class Expert:
         user, timeline, key = self.user, self.user.work.label.timeline, self.session.recording
         if not exists:
             ends = user.on_timeline(mark.start), user.on_timeline(mark.stop)
-            user.drag(timeline, *ends, modifiers=Qt.KeyboardModifier.ShiftModifier)
+            user.drag(timeline, *ends, modifiers=_SHIFT)
             self.give(label)
         for side in ("start", "stop"):
             now, wanted = getattr(self.session.span, side), getattr(mark, side)

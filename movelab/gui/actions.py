@@ -149,7 +149,8 @@ MENUS: dict[str, list[Action | None]] = {
     "Review": [
         A("accept_page", "Accept the page", "Return Enter", lambda w: w.work.review.accept_page(), REVIEW),
         _arrow("Left", -1, 0), _arrow("Right", 1, 0), _arrow("Up", 0, -1), _arrow("Down", 0, 1),
-        A("pick", "Pick the card out as wrong", "Space", lambda w: w.work.review.cards.toggle_focused(), REVIEW),
+        A("pick", "Pick the card out as wrong", "Space", lambda w: w.work.review.cards.pick_focused(), REVIEW),
+        A("pick_rest", "Pick it out with all after it", "Shift+Space", lambda w: w.work.review.cards.pick_focused(and_all_after=True), REVIEW),
         A("next_group", "Next label's suggestions", "PgDown", lambda w: w.work.review.step(1), REVIEW),
         A("previous_group", "Previous label's suggestions", "PgUp", lambda w: w.work.review.step(-1), REVIEW),
         A("open_target", "Open the card or row", "O", lambda w: w.work.open_target(), "review table map"),

@@ -55,7 +55,12 @@ class Footage:
 
     def body_points(self) -> list[int]:
         """The points to frame: those of the person, not a far-off table."""
-        return sorted({*self.links.ravel().tolist(), *self.drivers})
+        names = self.recording.point_names
+        own = {*self.drivers, *(names.index(n) for role in self.body.roles.values() for n in role)}
+        if len(own) < 3:
+            return list(range(len(names)))
+        # One link further: the top of the head, the toes.
+        return sorted(own.union(*(link for link in self.links.tolist() if own.intersection(link))))
 
 
 @dataclass(frozen=True, eq=False)

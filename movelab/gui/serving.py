@@ -15,6 +15,7 @@ from typing import Any
 
 from movelab.core import Cancelled, MovelabError
 from movelab.project import Project
+from movelab.project.cache import release
 
 PROGRESS, DONE, FAILED, CANCELLED = range(4)
 CANCEL = "cancel"
@@ -38,6 +39,7 @@ def serve(pipe: Connection) -> None:
         while True:
             if (message := pipe.recv()) != CANCEL:
                 pipe.send(_outcome(pipe, *message))
+                release()
 
 
 @cache

@@ -52,8 +52,8 @@ class Session(QObject):
         self._count()
         gc.freeze()  # Else each full collection walks all rows, and drops frames.
 
-    def new_worker(self) -> Worker:
-        worker = Worker(self.project.path, self)
+    def new_worker(self, lasting: bool = True) -> Worker:
+        worker = Worker(self.project.path, self, lasting)
         worker.failed.connect(self.failed)
         worker.ended.connect(self.sync)
         self._workers.append(worker)

@@ -33,7 +33,7 @@ class Window(QMainWindow):
         self.menus = Menus(self)
         self.status = Status()
         self.problem = Banner("error")
-        self.worker = Worker(None, self)
+        self.worker = Worker(None, self, lasting=False)
         self.worker.failed.connect(self.report_exception)
         self.status.watch(self.worker)
         self.welcome = Welcome(self.menus.actions, self.opening.project)

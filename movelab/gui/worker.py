@@ -41,7 +41,10 @@ class Job:
 
 
 class Worker(QObject):
-    """Runs jobs one after the other. Its process starts with the first job."""
+    """Runs jobs one after the other. Its process starts with the first job.
+
+    Unless it is `lasting`, the process ends with each job, which gives its memory back.
+    """
 
     progressed = Signal(float, str)
     busy_changed = Signal()
@@ -49,9 +52,9 @@ class Worker(QObject):
     failed = Signal(object)
     _finished = Signal(object, int, object)
 
-    def __init__(self, project: Path | None, parent: QObject) -> None:
+    def __init__(self, project: Path | None, parent: QObject, lasting: bool = True) -> None:
         super().__init__(parent)
-        self._project = project
+        self._project, self._lasting = project, lasting
         self._waiting: deque[Job] = deque()
         self._handover: SimpleQueue[Job | None] = SimpleQueue()
         self._thread = threading.Thread(target=self._drive, name="movelab worker", daemon=True)
@@ -114,6 +117,8 @@ class Worker(QObject):
                 outcome, value = FAILED, MovelabError(f"{stopped} Your labels are saved.")
             except Exception as error:
                 outcome, value = FAILED, error
+            if not self._lasting:
+                self._end_process()
             self._finished.emit(job, outcome, value)
         self._end_process()
 

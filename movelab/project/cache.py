@@ -123,6 +123,11 @@ def derived(content_hash: str, key: str, compute: Callable[[], NDArray[Any]]) ->
     return array
 
 
+def release() -> None:
+    """Unmap the arrays last used, so that an idle process holds none of them."""
+    _array.cache_clear()
+
+
 def prune() -> None:
     """Drop what was cached long ago. If it is still in use, it is simply made again."""
     oldest = time.time() - _KEEP_DAYS * 86400

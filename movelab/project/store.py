@@ -58,6 +58,7 @@ class Store:
         self.path = path
         self.connection = connect(path)
         self.study = Study(path)
+        self._lanes_revision = self.study.revision
         self._suggestion_runs: dict[int, int] = {}
         self.refresh()
 
@@ -95,6 +96,10 @@ class Store:
                 self.connection.execute(
                     "INSERT INTO history VALUES (NULL, ?, 0, ?)", [title, packed]
                 )
+        if changes:
+            # Reading an hour's spans back would take longer than writing the edit did.
+            lanes = {key: lane for key, lane in draft.lanes.items() if lane}
+            self.study, self._lanes_revision = self._changed(lanes=lanes), self._lanes_revision + 1
         self.refresh()
 
     def undo(self) -> Step | None:
@@ -164,6 +169,7 @@ class Store:
                 table: self._table(table) for table in TABLES if table != "spans"
             }
             self.study = self._changed(revision=revision, lanes=self._lanes(), **tables)
+            self._lanes_revision = revision
         runs = dict(self.connection.execute("SELECT track, run FROM suggestions"))
         if runs != self._suggestion_runs:
             query = "SELECT track, classifier, rows FROM suggestions"
@@ -191,7 +197,7 @@ class Store:
         return known if fresh == known else fresh
 
     def _lanes(self) -> dict[tuple[int, int], Lane]:
-        since = [self.study.revision]
+        since = [self._lanes_revision]
         touched = "SELECT recording FROM touched WHERE revision > ?"
         stale = {row[0] for row in self.connection.execute(touched, since)}
         lanes = {key: lane for key, lane in self.study.lanes.items() if key[0] not in stale}

@@ -91,7 +91,9 @@ class User:
         pump()
 
     def hover(self, widget, where):
-        QTest.mouseMove(self.window.windowHandle(), widget.mapTo(self.window, _point(where)))
+        point = widget.mapTo(self.window, _point(where))
+        for near in (point + QPoint(1, 1), point):
+            QTest.mouseMove(self.window.windowHandle(), near)
         pump()
 
     def drag(self, widget, *points, modifiers=NONE, button=LEFT):

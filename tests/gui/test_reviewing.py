@@ -31,6 +31,8 @@ def test_a_page_is_accepted_without_its_picked_cards_in_one_step(teacher):
     review, session = teacher.work.review, teacher.session
     teacher.press("Ctrl+2")
     teacher.settle()
+    first_row = review.groups.visualItemRect(review.groups.topLevelItem(0))
+    teacher.click(review.groups.viewport(), first_row.center())
     confidences = [said.confidence for _, said in review.cards.cards]
     assert (review.title.text(), len(confidences)) == ("strike out", 5)
     assert confidences == sorted(confidences, reverse=True)
@@ -40,7 +42,7 @@ def test_a_page_is_accepted_without_its_picked_cards_in_one_step(teacher):
     teacher.settle()
     assert session.tally.labelled == 6
     assert all(session.study.span_by_id[key].label is None for key in wrong)
-    assert review.title.text() == "throw"
+    assert review.title.text() in ("throw", "swing out")
     teacher.choose(review.person, "P02")
     assert len(review.cards.cards) == 3
     teacher.press("Right", "3")

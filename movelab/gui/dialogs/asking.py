@@ -25,9 +25,12 @@ Answers = Mapping[str, Callable[[], object] | None]
 
 def present(dialog: QDialog) -> None:
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    # Not open(), which on macOS makes a sheet: slow to slide in, and without its title.
-    dialog.setModal(True)
-    dialog.show()
+    if isinstance(dialog, QFileDialog | QColorDialog):
+        dialog.open()
+    else:
+        # On macOS, open() makes a sheet: slow to slide in, and without its title.
+        dialog.setModal(True)
+        dialog.show()
 
 
 def ask(parent: QWidget, title: str, content: QLayout | QWidget, answers: Answers) -> QDialog:

@@ -33,7 +33,7 @@ class EvaluatePage(Page):
         super().__init__()
         self.advisor, self.session, self._show_spans = advisor, advisor.session, show_spans
         self.result: jobs.Evaluated | None = None
-        self.worker = self.session.new_worker()
+        self.worker = self.session.new_worker(lasting=False)
         self.preset = widgets.choice("How thorough the experiments are", lambda: None)
         widgets.fill(self.preset, _PRESETS.items(), "quick")
         self.run_button = widgets.action_button(actions["evaluate"], "Run", "primary")

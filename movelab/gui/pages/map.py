@@ -36,7 +36,7 @@ class MapPage(Page):
         self._laying_out: list[Key] = []
         self._places: Floats = np.empty((0, 2))
         self._asked: tuple[int, int] | None = None
-        self._worker = self.session.new_worker()
+        self._worker = self.session.new_worker(lasting=False)
         self._colourist = self.session.new_background()
         self.preview = _Preview(self.session)
         self.scatter = Scatter(self.session.new_background())

@@ -9,12 +9,13 @@ from movelab.core import counted
 from movelab.gui import theme, widgets
 from movelab.gui.advisor import Advisor
 from movelab.gui.pages.page import Page
-from movelab.gui.panels.labels import CountedList, all_labels
+from movelab.gui.panels.labels import CountedList, with_keys
 from movelab.gui.views.cards import Cards
 from movelab.project import reviewing
 from movelab.project.records import Label, Span
 from movelab.project.suggestions import Suggestion
 
+Card = tuple[Span, Suggestion]
 PICKED_OUT = -1
 _NONE_YET = "No suggestions yet. Label a few segments on the Label page; G leads you to them."
 _UPDATING = "Updating the suggestions…"
@@ -77,6 +78,7 @@ class ReviewPage(Page):
         title = f"Accept {counted(len(right), 'suggestion')}"
         if self.session.apply(title, lambda draft: reviewing.accept(draft, right)):
             self._rejected |= wrong
+            self.label = None
             self.refresh()
 
     def refresh(self) -> None:
@@ -91,27 +93,25 @@ class ReviewPage(Page):
         self.load(self.label)
 
     def load(self, label: int | None) -> None:
-        """Freeze a page of that label's suggestions, or else of the next label that has any."""
+        """Freeze a page of that label's suggestions, or else the safest page of any label."""
         study, track, groups = self.session.study, self.session.track, self._groups()
         people = sorted({source.subject for source in study.sources.values() if source.subject})
         options = [("Everybody", None), *((name, name) for name in people)]
         widgets.fill(self.person, options, self.person.currentData())
-        labels = all_labels(study, track)
-        labels.append(Label(PICKED_OUT, track, "Picked out", theme.current.danger))
-        self.groups.show_rows(
-            [("", one) for one in labels if one.id in groups],
-            {key: len(group) for key, group in groups.items()},
-        )
-        order = [one.id for one in labels]
-        after = order[order.index(label) : -1] if label in order else []
-        wanted = [*([label] if label else []), *after, *order]
-        self.label = next((key for key in wanted if key in groups), None)
+        rows = with_keys(study, track)
+        if PICKED_OUT in groups:
+            rows.append(("", Label(PICKED_OUT, track, "Picked out", theme.current.danger)))
+        self.groups.show_rows(rows, {key: len(group) for key, group in groups.items()})
+        labels = [one for _, one in rows]
+        pages = {key: _page(group, self.cards.capacity) for key, group in groups.items()}
+        # Safe pages first: each teaches the classifier, and so settles some of the doubtful cards.
+        safest = max(pages, key=lambda key: (key != PICKED_OUT, _worth(pages[key])), default=None)
+        self.label = label if label in pages else safest
         self.groups.choose(self.label)
         self.title.setText(next((one.name for one in labels if one.id == self.label), "Review"))
-        group = sorted(groups.get(self.label or 0, ()), key=lambda card: -card[1].confidence)
-        self._waiting, self._track = len(group), track
+        self._waiting, self._track = len(groups.get(self.label or 0, ())), track
         empty = _ALL_DONE if self.session.tally.labelled else _NONE_YET
-        self.cards.show_cards(group[: self.cards.capacity], empty)
+        self.cards.show_cards(pages.get(self.label or 0, []), empty)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
@@ -126,7 +126,7 @@ class ReviewPage(Page):
         if self.advisor.worker.running is None and self.cards.empty == _UPDATING:
             self.reload()
 
-    def _groups(self) -> dict[int, list[tuple[Span, Suggestion]]]:
+    def _groups(self) -> dict[int, list[Card]]:
         study, person = self.session.study, self.person.currentData()
         groups = defaultdict(list)
         for card in study.suggested(self.session.track):
@@ -144,3 +144,14 @@ class ReviewPage(Page):
         if picked or self.label == PICKED_OUT:
             advice = "A label's key, or L, labels the picked ones."
         self.note.setText(f"{shown} of {self._waiting:,}, surest first. {advice}" if shown else "")
+
+
+def _page(group: list[Card], capacity: int) -> list[Card]:
+    """The surest cards. Those unlike everything labelled wait until nothing else is left."""
+    familiar = [card for card in group if not card[1].unfamiliar]
+    return sorted(familiar or group, key=lambda card: -card[1].confidence)[:capacity]
+
+
+def _worth(page: list[Card]) -> float:
+    """The cards likely to be right, less those likely to cost a click."""
+    return sum(2 * said.confidence - 1 for _, said in page)

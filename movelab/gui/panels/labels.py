@@ -22,6 +22,12 @@ def all_labels(study: Study, track: int) -> list[Label]:
     return [*study.classes(track), *filter(None, marks)]
 
 
+def with_keys(study: Study, track: int) -> list[tuple[str, Label]]:
+    """Each label with the key that gives it, which is empty from the eleventh on."""
+    labels = enumerate(all_labels(study, track))
+    return [(MARK_KEYS.get(one.name, DIGITS[index : index + 1]), one) for index, one in labels]
+
+
 class CountedList(QTreeWidget):
     """Rows of a key, a coloured name and a count, each with an id."""
 
@@ -41,14 +47,14 @@ class CountedList(QTreeWidget):
         self.header().setStretchLastSection(False)
         self.header().setMinimumSectionSize(4)
         self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
-        self.setColumnWidth(2, 48)
+        self.setColumnWidth(0, 24)
+        self.setColumnWidth(2, 52)
 
     def show_rows(self, rows: Sequence[tuple[str, Label]], counts: Mapping[int, int]) -> None:
         if rows != self._rows or theme.current is not self._theme:
             current, self._rows, self._theme = self.current_id(), rows, theme.current
             self.clear()
             self._items = {}
-            self.setColumnWidth(0, 24 if any(key for key, _ in rows) else 4)
             for key, label in rows:
                 item = self._items[label.id] = QTreeWidgetItem(self, [key, label.name])
                 item.setData(0, _ID, label.id)
@@ -96,6 +102,4 @@ class LabelList(CountedList):
         self._refresh()
 
     def _refresh(self) -> None:
-        labels = all_labels(self.session.study, self.session.track)
-        keys = (MARK_KEYS.get(one.name, DIGITS[i : i + 1]) for i, one in enumerate(labels))
-        self.show_rows(list(zip(keys, labels, strict=True)), self.session.tally.labels)
+        self.show_rows(with_keys(self.session.study, self.session.track), self.session.tally.labels)

@@ -30,13 +30,13 @@ class SegmentCard(QFrame):
         self.examples_title = widgets.text(role="muted", wrap=True)
         for part in (self.title, self.detail, *self.examples):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.title.setMinimumHeight(self.accept.sizeHint().height())
+        self.detail.setMinimumHeight(self.accept.sizeHint().height())
         for example in self.examples:
             example.setStyleSheet("padding: 2px 0;")
         examples = widgets.column(self.examples_title, *self.examples, widgets.STRETCH, spacing=2)
-        heading = widgets.row(self.title, self.accept, grow=self.title)
+        state = widgets.row(self.detail, self.accept, grow=self.detail)
         picture = widgets.row(self.overlay, examples, grow=examples)
-        self.setLayout(widgets.column(heading, self.detail, picture, margin=10, spacing=4))
+        self.setLayout(widgets.column(self.title, state, picture, margin=10, spacing=2))
         self.clips: dict[int, footage.Clip] = {}
         self._clipped: list[Span] = []
         self._loader = self.session.new_background()
@@ -85,10 +85,10 @@ class SegmentCard(QFrame):
             return study.labels[span.label].name, f"{length} · {how}"
         if self.session.blind or (said := study.suggestion(span)) is None:
             return "Rest" if span.rest else "Movement", f"{length} · no label yet"
-        doubt = "unlike all labelled" if said.unfamiliar else "suggested"
+        doubt = "Unlike all labelled" if said.unfamiliar else "Suggested"
         return (
             f"{study.labels[said.label].name}?",
-            f"{length} · {doubt}, {percent(said.confidence)}",
+            f"{doubt}, {percent(said.confidence)}",
         )
 
     def _on_clips(self, clips: dict[int, footage.Clip]) -> None:

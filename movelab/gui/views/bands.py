@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -70,14 +72,16 @@ class Axis:
 
 
 class Bands:
+    """Only the spans that fall on a pixel are ever looked at."""
+
     def __init__(self, study: Study, spans: Sequence[Span], blind: bool) -> None:
-        self.spans = spans
-        self.looks = [Look.of(study, span, blind) for span in spans]
-        self.starts = np.array([span.start for span in spans], float)
-        self.stops = np.array([span.stop for span in spans], float)
-        kinds = [(*look[1:], span.rest) for look, span in zip(self.looks, spans, strict=True)]
-        tones = {kind: _tone(*kind).rgba() for kind in set(kinds)}
-        self._tones = np.array([*map(tones.__getitem__, kinds), 0], np.uint32)
+        self.spans, self._study, self._blind = spans, study, blind
+        self.starts, self.stops = (
+            np.fromiter(map(attrgetter(end), spans), float, len(spans)) for end in ("start", "stop")
+        )
+        # The last tone is that of the rows between spans, and stays transparent.
+        self._tones = np.zeros(len(spans) + 1, np.uint32)
+        self._toned = np.arange(len(spans) + 1) == len(spans)
 
     def detailed(self, axis: Axis) -> range:
         """The spans in view, or none if there are too many to tell apart."""
@@ -89,7 +93,8 @@ class Bands:
         if not (shown := self.detailed(axis)):
             self.paint_strip(painter, axis, top, height)
         for index in shown:
-            span, look = self.spans[index], self.looks[index]
+            span = self.spans[index]
+            look = Look.of(self._study, span, self._blind)
             box = axis.box(span.start, span.stop, top, height).adjusted(0.5, 0, -0.5, 0)
             if look.colour is not None:
                 strokes.swatch(painter, box, look.colour, look.suggested)
@@ -105,15 +110,24 @@ class Bands:
             return
         rows = axis.first + (np.arange(width) + 0.5) / axis.pixels_a_row
         index = np.searchsorted(self.starts, rows, "right") - 1
-        pixels = self._tones[np.where(rows < self.stops[index], index, -1)].tobytes()
+        index = np.where(rows < self.stops[index], index, -1)
+        fresh = np.unique(index[~self._toned[index]])
+        self._tones[fresh] = [self._tone(self.spans[one]) for one in fresh.tolist()]
+        self._toned[fresh] = True
+        pixels = self._tones[index].tobytes()
         image = QImage(pixels, width, 1, QImage.Format.Format_ARGB32)
         painter.drawImage(QRectF(axis.left, top, width, height), image)
 
+    def _tone(self, span: Span) -> int:
+        look = Look.of(self._study, span, self._blind)
+        if look.colour is None:
+            return _rgba(theme.current.line, 0 if span.rest else 1)
+        return _rgba(look.colour, 0.35 if look.suggested else 1)
 
-def _tone(colour: str | None, suggested: bool, rest: bool) -> QColor:
-    if colour is None:
-        return theme.tint(theme.current.line, 0 if rest else 1)
-    return theme.tint(colour, 0.35 if suggested else 1)
+
+@cache
+def _rgba(colour: str, opacity: float) -> int:
+    return theme.tint(colour, opacity).rgba()
 
 
 def _paint_name(painter: QPainter, box: QRectF, look: Look) -> None:

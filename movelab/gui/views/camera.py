@@ -30,8 +30,7 @@ class Stage:
         frames, rate = len(footage.positions), footage.recording.rate
         count = min(frames, int(np.clip(2 * frames / rate, 60, _MOST_SAMPLES)))
         rows = np.linspace(0, frames - 1, count).astype(int)
-        columns = footage.body_points() if len(footage.links) else slice(None)
-        points = footage.positions[rows][:, columns]
+        points = footage.positions[rows][:, footage.body_points()]
         counts = np.isfinite(points[:, :, 0]).sum(axis=1)
         if not counts.any():
             return cls(footage.facing(0), np.zeros(1), np.zeros((1, 3)), 1.0, 0.0)

@@ -51,6 +51,8 @@ class Cards(QWidget):
     def show_cards(self, cards: Sequence[tuple[Span, Suggestion]], empty: str = "") -> None:
         self.cards, self.empty, self.picked, self._stills = cards, empty, set(), {}
         self._focus(None)
+        if self.underMouse():
+            self._focus(self._index_at(self.mapFromGlobal(QPointF(self.cursor().pos()))))
         study, spans = self.session.study, [span for span, _ in cards]
         self._loader.request(lambda _: footage.clips(study, spans), self._on_clips)
         self.picks_changed.emit()
@@ -67,16 +69,19 @@ class Cards(QWidget):
             index = 0 if self.focused is None else self.focused + step
             self._focus(min(max(index, 0), len(self.cards) - 1))
 
-    def toggle_focused(self) -> None:
+    def pick_focused(self, and_all_after: bool = False) -> None:
+        """The surest come first, so the wrong ones often make up the end of a page."""
         if self.focused is not None:
             self.picked ^= {self.focused}
+            if and_all_after:
+                self.picked.update(range(self.focused, len(self.cards)))
             self.picks_changed.emit()
             self.update()
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self.focused is not None:
             name = self.session.study.names.get(self.cards[self.focused][0].recording, "")
-            hint = f"{name}\nClick if it is wrong. Double-click to open it."
+            hint = f"{name}\nClick if it is wrong; with Shift, all after it too. Double-click opens it."
             QToolTip.showText(event.globalPos(), widgets.tip(hint), self)
             return True
         return super().event(event)
@@ -89,7 +94,7 @@ class Cards(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._focus(self._index_at(event.position()))
-        self.toggle_focused()
+        self.pick_focused(bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
