@@ -2,16 +2,18 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from movelab.core import Progress, ReadError, part_of, silent
-from movelab.formats import CLOSED_SUFFIXES, RECORDING_SUFFIXES
+from movelab.core import Progress, ReadError, counted, part_of, silent
+from movelab.formats import CLOSED_SUFFIXES, RECORDING_SUFFIXES, NotARecording
 from movelab.kinematics import marker_set
 from movelab.project import cache
 from movelab.project.alignment import anchors
+from movelab.project.cutting import Wish, cut_all
 from movelab.project.people import guess_people
-from movelab.project.records import Source
+from movelab.project.records import Cutting, Source
+from movelab.project.store import Store
 from movelab.project.study import Study
 
 _FILLED_WORTH_SAYING = 0.02
@@ -26,6 +28,42 @@ class Added:
     failed: list[ReadError] = field(default_factory=list)
     known: list[Path] = field(default_factory=list)
     label_files: list[Path] = field(default_factory=list)
+
+
+def add(store: Store, paths: list[Path], unit: str | None, progress: Progress) -> Added:
+    """Read and cut outside any transaction, then put all in as one step."""
+    from movelab.project.importing import label_files_beside
+
+    cache.prune()
+    study = store.refresh()
+    wish, tracks = Wish(unit=unit), study.tracks
+    ways = {key: wish.applied_to(Cutting.from_json(tracks[key].cutting)) for key in tracks}
+    rows, outcome = _read_new(study, recording_files(paths), part_of(progress, 0, 0.7))
+    trial = replace(study, sources={row.id: row for row in rows})
+    cuts = {}
+    for key, way in ways.items():
+        wanted = dict.fromkeys(trial.sources, way)
+        cuts[key], _ = cut_all(trial, tracks[key].driver, wanted, part_of(progress, 0.7, 1))
+    with store.edit(f"Add {counted(len(rows), 'recording')}") as draft:
+        taken = {source.content_hash for source in draft.sources.values()}
+        ids = {row.id: draft.new_id() for row in rows if row.content_hash not in taken}
+        draft.sources |= {new: trial.sources[old]._replace(id=new) for old, new in ids.items()}
+        for key in ways.keys() & draft.tracks.keys():
+            if ids and not draft.base.sources:
+                draft.tracks[key] = draft.tracks[key]._replace(cutting=ways[key].to_json())
+            draft.set_cutting(key, dict.fromkeys(ids.values(), ways[key]))
+            for old, new in ids.items():
+                draft.recut(new, key, cuts[key].get(old, ()))
+    outcome.recordings = list(ids.values())
+    outcome.label_files = label_files_beside([trial.file(old) for old in ids])
+    # Force exports and label tables in a folder are no failure; nobody asked for them.
+    named = {path.resolve() for path in paths}
+    outcome.failed = [
+        error
+        for error in outcome.failed
+        if error.path in named or not isinstance(error, NotARecording)
+    ]
+    return outcome
 
 
 def recording_files(paths: Iterable[Path]) -> list[Path]:
@@ -79,7 +117,7 @@ def describe(study: Study, key: int, path: Path, progress: Progress = silent) ->
     )
 
 
-def read_new(study: Study, files: list[Path], progress: Progress) -> tuple[list[Source], Added]:
+def _read_new(study: Study, files: list[Path], progress: Progress) -> tuple[list[Source], Added]:
     """Rows, under provisional negative ids, for the files that the project does not have yet."""
     outcome = Added()
     hashes = {source.content_hash for source in study.sources.values()}

@@ -1,24 +1,72 @@
 """Segmenting a project's recordings, and fitting the settings to a person's corrections."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
 
 from movelab.core import Floats, Progress, ProjectError, ReadError, Segment, part_of, silent
 from movelab.kinematics import driving_points, speed
 from movelab.project import cache
+from movelab.project.draft import Draft
 from movelab.project.records import Cutting, Span
+from movelab.project.store import Store
 from movelab.project.study import Study
-from movelab.segmentation import METHODS, UNITS, Cutter, Fit, fit_settings
+from movelab.segmentation import METHODS, UNITS, Cutter, Fit, Settings, fit_settings
 
 
-def checked(cutting: Cutting) -> Cutting:
-    for value, allowed in ((cutting.method, METHODS), (cutting.unit, UNITS)):
-        if value not in allowed:
-            raise ProjectError(f"Expected one of {', '.join(allowed)}, got “{value}”.")
-    if not -1 <= cutting.settings.coarseness <= 1:
-        raise ProjectError(
-            f"Expected a coarseness from -1 to 1, got {cutting.settings.coarseness}."
-        )
-    return cutting
+class Wish(NamedTuple):
+    """What to change about a `Cutting`. None leaves that part as it is."""
+
+    method: str | None = None
+    unit: str | None = None
+    settings: Settings | None = None
+    coarseness: float | None = None
+
+    def applied_to(self, way: Cutting) -> Cutting:
+        settings = self.settings or way.settings
+        if self.coarseness is not None:
+            settings = replace(settings, coarseness=self.coarseness)
+        new = Cutting(self.method or way.method, self.unit or way.unit, settings)
+        for value, allowed in ((new.method, METHODS), (new.unit, UNITS)):
+            if value not in allowed:
+                raise ProjectError(f"Expected one of {', '.join(allowed)}, got “{value}”.")
+        if not -1 <= settings.coarseness <= 1:
+            raise ProjectError(f"Expected a coarseness from -1 to 1, got {settings.coarseness}.")
+        return new
+
+
+def segment_again(
+    store: Store,
+    wish: Wish,
+    driver: str | None,
+    names: Iterable[str] | None,
+    track: str | None,
+    progress: Progress,
+) -> list[ReadError]:
+    """Cut outside any transaction, then take the cuts in around whatever people did meanwhile."""
+    study = store.refresh()
+    trial = Draft(study, next_id=-100)  # A new track is made for good only with its cuts.
+    row = study.track_named(None) if track is None else trial.track_named(track)
+    study = replace(study, tracks=trial.tracks)
+    keys = study.sources if names is None else [study.recording_named(name).id for name in names]
+    driver = _checked_driver(study, driver) if driver else row.driver
+    if names is not None and driver != row.driver:
+        raise ProjectError("What is followed holds for the whole track, so apply it to all.")
+    usual = Cutting.from_json(row.cutting)
+    usual = wish.applied_to(usual) if names is None else usual
+    ways = {key: wish.applied_to(study.cutting(key, row.id)) for key in keys}
+    cuts, unread = cut_all(study, driver, ways, progress)
+    with store.edit("Segment again") as draft:
+        row = draft.track_named(row.name)._replace(driver=driver, cutting=usual.to_json())
+        draft.tracks[row.id] = row
+        # A recording that was removed or exported again meanwhile is not the one that was cut.
+        hashes = {key: source.content_hash for key, source in draft.sources.items()}
+        same = [key for key in cuts if hashes.get(key) == study.sources[key].content_hash]
+        draft.set_cutting(row.id, {key: ways[key] for key in same})
+        for key in same:
+            draft.recut(key, row.id, cuts[key])
+    return unread
 
 
 def cutter(
@@ -62,13 +110,25 @@ def corrected(study: Study, recording: int, track: int) -> list[Span]:
     return [span for span in lane if not span.is_automatic]
 
 
-def fit(study: Study, track: int, cutting: Cutting, progress: Progress = silent) -> Fit:
+def fit(study: Study, track: int, progress: Progress = silent) -> Fit:
     vouched = {key: spans for key in study.sources if (spans := corrected(study, key, track))}
     if not vouched:
         raise ProjectError("Correct or confirm the borders of a few segments first.")
+    cutting = study.cutting(next(iter(vouched)), track)
     examples = []
     for done, (key, spans) in enumerate(vouched.items()):
         progress(0.3 * done / len(vouched), f"Reading {study.names[key]}")
         ready = cutter(study, key, study.tracks[track].driver, cutting.method)
         examples.append((ready, [span.segment for span in spans]))
     return fit_settings(examples, cutting.unit, cutting.settings, part_of(progress, 0.3, 1))
+
+
+def _checked_driver(study: Study, driver: str) -> str:
+    if driver in ("hand", "left", "right", "both"):
+        return driver
+    point = driver.removeprefix("point:")
+    for key in study.sources:
+        with suppress(ReadError):
+            if point in study.recording(key).point_names:
+                return f"point:{point}"
+    raise ProjectError(f"Expected hand, left, right, both or the name of a point, got “{point}”.")

@@ -3,20 +3,18 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, suppress
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self, TypeAlias
 
-from movelab.core import Progress, ProjectError, ReadError, counted, part_of, silent
-from movelab.formats import NotARecording
+from movelab.core import Progress, ProjectError, ReadError, part_of, silent
 from movelab.kinematics import corrected_body
 from movelab.learning.classifiers import find_classifier
-from movelab.project import adding, backups, cache, cutting, relinking, reviewing, store
+from movelab.project import adding, backups, cutting, relinking, reviewing, store
 from movelab.project.database import checked_path, write_copy
 from movelab.project.draft import Draft
 from movelab.project.learner import Learner, teachers_track
-from movelab.project.records import SUGGESTED, Cutting
+from movelab.project.records import SUGGESTED
 from movelab.project.study import Study
 from movelab.segmentation import Fit, Settings
 
@@ -89,38 +87,7 @@ class Project:
         self, *paths: AnyPath, unit: str | None = None, progress: Progress = silent
     ) -> adding.Added:
         """Add and segment files, and the recordings in folders. A bad file stops no other."""
-        from movelab.project.importing import label_files_beside
-
-        cache.prune()
-        study, given = self.study, [Path(path) for path in paths]
-        files = adding.recording_files(given)
-        rows, outcome = adding.read_new(study, files, part_of(progress, 0, 0.7))
-        trial = replace(study, sources={row.id: row for row in rows})
-        ways, cuts = {}, {}
-        for key, track in study.tracks.items():
-            ways[key] = _changed(Cutting.from_json(track.cutting), unit=unit)
-            wanted = dict.fromkeys(trial.sources, ways[key])
-            cuts[key], _ = cutting.cut_all(trial, track.driver, wanted, part_of(progress, 0.7, 1))
-        with self.edit(f"Add {counted(len(rows), 'recording')}") as draft:
-            taken = {source.content_hash for source in draft.sources.values()}
-            ids = {row.id: draft.new_id() for row in rows if row.content_hash not in taken}
-            draft.sources |= {new: trial.sources[old]._replace(id=new) for old, new in ids.items()}
-            for key in ways.keys() & draft.tracks.keys():
-                if ids and not draft.base.sources:
-                    draft.tracks[key] = draft.tracks[key]._replace(cutting=ways[key].to_json())
-                draft.set_cutting(key, dict.fromkeys(ids.values(), ways[key]))
-                for old, new in ids.items():
-                    draft.recut(new, key, cuts[key][old])
-        outcome.recordings = list(ids.values())
-        outcome.label_files = label_files_beside([trial.file(old) for old in ids])
-        # Force exports and label tables in a folder are no failure; nobody asked for them.
-        named = {path.resolve() for path in given}
-        outcome.failed = [
-            error
-            for error in outcome.failed
-            if error.path in named or not isinstance(error, NotARecording)
-        ]
-        return outcome
+        return adding.add(self.store, [Path(path) for path in paths], unit, progress)
 
     def segment(
         self,
@@ -139,37 +106,13 @@ class Project:
         What is not given stays as each recording had it. A track of a new name is made.
         Returns the errors of the recordings that could not be read.
         """
-        study = self.study
-        with_track = Draft(study, next_id=-100)
-        row = study.track_named(None) if track is None else with_track.track_named(track)
-        study = replace(study, tracks=with_track.tracks)
-        keys = [study.recording_named(name).id for name in recordings or ()] or study.sources
-        driver = _checked_driver(study, driver) if driver else row.driver
-
-        def changed(way: Cutting) -> Cutting:
-            return _changed(way, method, unit, settings, coarseness)
-
-        usual = Cutting.from_json(row.cutting)
-        usual = usual if recordings else changed(usual)
-        ways = {key: changed(study.cutting(key, row.id)) for key in keys}
-        cuts, unread = cutting.cut_all(study, driver, ways, progress)
-        with self.edit("Segment again") as draft:
-            row = draft.track_named(row.name)._replace(driver=driver, cutting=usual.to_json())
-            draft.tracks[row.id] = row
-            # A recording that was removed or relinked meanwhile is not the one that was cut.
-            hashes = {key: source.content_hash for key, source in draft.sources.items()}
-            cuts = {k: v for k, v in cuts.items() if hashes.get(k) == study.sources[k].content_hash}
-            draft.set_cutting(row.id, {key: ways[key] for key in cuts})
-            for key, segments in cuts.items():
-                draft.recut(key, row.id, segments)
-        return unread
+        wish = cutting.Wish(method, unit, settings, coarseness)
+        return cutting.segment_again(self.store, wish, driver, recordings, track, progress)
 
     def fit_segmentation(self, track: str | None = None, progress: Progress = silent) -> Fit:
         """The settings that best repeat the user's corrections, for `segment(settings=...)`."""
         study = self.study
-        row = study.track_named(track)
-        corrected = (key for key in study.sources if cutting.corrected(study, key, row.id))
-        return cutting.fit(study, row.id, study.cutting(next(corrected, 0), row.id), progress)
+        return cutting.fit(study, study.track_named(track).id, progress)
 
     def segments(self, track: str | None = None) -> list[Entry]:
         study = self.study
@@ -321,13 +264,12 @@ class Project:
         with self.edit("Correct the body") as draft:
             source = draft.base.recording_named(recording)
             data = draft.base.recording(source.id)
-            if unknown := {name for points in roles.values() for name in points} - {
-                *data.point_names
-            }:
+            chosen = {role: list(points) for role, points in roles.items()}
+            if unknown := set().union(*chosen.values()).difference(data.point_names):
                 raise ProjectError(f"{recording} has no point “{min(unknown)}”.")
-            corrected_body(data, roles, up, side)  # It refuses what makes no sense.
+            checked = corrected_body(data, chosen, up, side)
             draft.fix_body(
-                source.id, json.dumps(dict(roles)), json.dumps([float(value) for value in up]), side
+                source.id, json.dumps(chosen), json.dumps([*map(float, checked.up)]), side
             )
 
     def relink(self, *places: AnyPath, progress: Progress = silent) -> relinking.Relinking:
@@ -365,27 +307,3 @@ class Project:
 
     def _is_own_file(self, path: Path) -> bool:
         return path.exists() and path.samefile(self.path)
-
-
-def _changed(
-    way: Cutting,
-    method: str | None = None,
-    unit: str | None = None,
-    settings: Settings | None = None,
-    coarseness: float | None = None,
-) -> Cutting:
-    settings = settings or way.settings
-    if coarseness is not None:
-        settings = replace(settings, coarseness=coarseness)
-    return cutting.checked(Cutting(method or way.method, unit or way.unit, settings))
-
-
-def _checked_driver(study: Study, driver: str) -> str:
-    if driver in ("hand", "left", "right", "both"):
-        return driver
-    point = driver.removeprefix("point:")
-    for key in study.sources:
-        with suppress(ReadError):
-            if point in study.recording(key).point_names:
-                return f"point:{point}"
-    raise ProjectError(f"Expected hand, left, right, both or the name of a point, got “{point}”.")

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 
 from movelab.gui.dialogs.body import BodyEditor
-from tests.gui.driver import LEFT, NONE
+from tests.gui.driver import LEFT, NONE, until
 from tests.studies import content
 
 ALT, SHIFT = Qt.KeyboardModifier.AltModifier, Qt.KeyboardModifier.ShiftModifier
@@ -131,3 +131,12 @@ def test_the_body_is_corrected_once_for_the_marker_set(user):
     }
     user.press("Ctrl+Z")
     assert not user.session.study.body_fixes
+
+
+def test_a_typed_label_goes_to_the_segment_it_was_begun_on(user):
+    span = user.session.span
+    user.press("Space", "L")
+    until(lambda: user.session.span != span)
+    user.type("meant")
+    user.press("Return")
+    assert [one.id for one in user.session.lane if one.label] == [span.id]

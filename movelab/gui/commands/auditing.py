@@ -12,7 +12,7 @@ from movelab.gui.dialogs import asking
 from movelab.learning.audit import error_bound
 from movelab.project import reviewing
 from movelab.project.draft import Draft
-from movelab.project.records import Audit
+from movelab.project.records import Audit, Span
 
 if TYPE_CHECKING:
     from movelab.gui.workspace import Workspace
@@ -67,10 +67,10 @@ class Auditing:
         last = {"Show the last result": lambda: self._report(audit)} if audit else {}
         asking.ask(self.work, "Audit", content, {"Start": start, **last, "Cancel": None})
 
-    def answer(self, name: str) -> bool:
-        """Take a label as the answer, if an audit is asking about the selected segment."""
-        audit, span = self._audit, self.session.span
-        if not self.session.blind or audit is None or span is None:
+    def answer(self, span: Span, name: str) -> bool:
+        """Take a label as the answer, if an audit is going on."""
+        audit = self._audit
+        if not self.session.blind or audit is None:
             return False
 
         def change(draft: Draft) -> None:

@@ -13,7 +13,7 @@ from movelab.gui.panels.labels import all_labels
 from movelab.gui.worker import Job
 from movelab.project import reviewing
 from movelab.project.draft import Draft
-from movelab.project.records import Label
+from movelab.project.records import Label, Span
 
 if TYPE_CHECKING:
     from movelab.gui.workspace import Workspace
@@ -22,16 +22,16 @@ if TYPE_CHECKING:
 class Labelling:
     def __init__(self, work: "Workspace") -> None:
         self.work, self.session, self.advisor = work, work.session, work.advisor
-        self.guided = False
+        self.guided: bool = False
         self._looked_again: set[int] = set()
 
-    def give(self, name: str | None) -> None:
+    def give(self, name: str | None, spans: list[Span] | None = None) -> None:
         """Label what the page has selected, making the label if it is new. None clears."""
         page, track = self.work.page, self.session.track
-        if not (spans := page.targets()):
+        if not (spans := spans or page.targets()):
             self.session.said.emit("Select a segment first.")
             return
-        if name is not None and self.work.auditing.answer(name):
+        if name is not None and self.work.auditing.answer(spans[0], name):
             return
 
         def change(draft: Draft) -> None:
@@ -51,10 +51,10 @@ class Labelling:
             self.session.said.emit("That key has no label yet. Press L and type a name.")
 
     def find(self) -> None:
-        if self.work.page.targets():
-            Finder(
-                self.work, "Label", all_labels(self.session.study, self.session.track), self.give
-            )
+        # Taken now, since playback or the mouse may move on while the name is typed.
+        if spans := self.work.page.targets():
+            labels = all_labels(self.session.study, self.session.track)
+            Finder(self.work, "Label", labels, lambda name: self.give(name, spans))
         else:
             self.new_label()
 

@@ -82,9 +82,6 @@ class CuttingPanel(QWidget):
         session, way, driver = self.session, self.wanted, self.driver.currentData()
         if session.recording is None:
             return
-        if not everywhere and driver != session.study.tracks[session.track].driver:
-            session.said.emit("What is followed holds for the whole track, so apply it to all.")
-            return
         names = None if everywhere else [session.study.names[session.recording]]
         self.segment(way.method, way.unit, settings=way.settings, driver=driver, recordings=names)
 

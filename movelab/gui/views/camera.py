@@ -42,7 +42,7 @@ class Stage:
         size = np.percentile(_farthest(points, targets[:, None]), 90)
         middle = np.nanpercentile(points.reshape(-1, 3), [0.05, 99.95], axis=0).mean(axis=0)
         whole = np.percentile(_farthest(points, middle), 99.5)
-        if whole < max(1.5 * size + 0.3, _ARMS_REACH_METRES):
+        if whole < 1.5 * size + 0.3 or whole < _ARMS_REACH_METRES:
             targets, size = np.broadcast_to(middle, targets.shape), whole
         else:
             # The person walks, so the camera follows, but not each swing of an arm.

@@ -81,7 +81,7 @@ class Cards(QWidget):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self.focused is not None:
             name = self.session.study.names.get(self.cards[self.focused][0].recording, "")
-            hint = f"{name}\nClick if it is wrong; with Shift, all after it too. Double-click opens it."
+            hint = f"{name}\nClick if wrong; with Shift, all after it too. Double-click opens it."
             QToolTip.showText(event.globalPos(), widgets.tip(hint), self)
             return True
         return super().event(event)
