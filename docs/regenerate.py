@@ -1,0 +1,100 @@
+"""Renews the manual's screenshots and its page of keys. It needs a screen, or xvfb-run."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from movelab.demo import simulate
+from movelab.gui.actions import MOUSE, key_sheet
+from movelab.project.records import Span
+from tests.gui.driver import User, pump, until
+
+DOCS = Path(__file__).parent
+SCREENSHOTS = DOCS.parent / "resources" / "screenshots"
+_GUIDED_LABELS = 22
+
+
+def page_of_keys() -> str:
+    lines = [
+        "# Keys\n",
+        "`F1` shows these in the window. On macOS, read Cmd for Ctrl and Option for Alt. Some keys",
+        "mean one thing on the Label page and another in Review; a menu greys out what does not",
+        "apply. A label's key acts on the selected segment, the picked cards, the selected rows or",
+        "the lasso. Alt and a menu's letter reach all actions, and Tab reaches all other controls.",
+    ]
+    for title, rows in {**key_sheet(), "Mouse": MOUSE}.items():
+        lines += [f"\n## {title}\n", "| | |", "|---|---|"]
+        lines += [f"| `{keys}` | {what} |" for keys, what in rows]
+    return "\n".join(lines) + "\n"
+
+
+def tour(user: User) -> Iterator[str]:
+    """Follows the walk-through, and yields a name wherever it shows a picture."""
+    truths = {take.recording.name: take.truth for take in simulate()}
+
+    def truth(span: Span) -> str:
+        marks = truths[user.session.study.names[span.recording]]
+        return next(name for mark, name in marks if mark.stop > (span.start + span.stop) / 2)
+
+    def pause_at(share: float) -> None:
+        span = user.session.span
+        user.work.player.play(False)
+        user.work.player.seek(span.start + share * (span.stop - span.start))
+
+    user.push("Try the demo")
+    until(lambda: user.window.workspace is not None)
+    user.press("1", "2", "3", "Down", "+")
+    pause_at(0.55)
+    yield "label"
+    first = user.session.span
+    user.press("G")
+    for _ in range(_GUIDED_LABELS):
+        user.settle()
+        user.label_by_name(truth(user.session.span))
+    user.press("Esc")
+    user.session.reveal(first)
+    user.press("PgDown", "Down", "Down", "Ctrl+G")
+    user.choose(user.work.label.cutting.unit, "block")
+    user.window.set_theme("dark")
+    pause_at(0.5)
+    yield "segmentation"
+    user.press("Esc", "Ctrl+2")
+    user.settle()
+    user.press("PgDown")
+    user.window.set_theme("light")
+    yield "review"
+    user.press("Ctrl+4")
+    user.settle()
+    user.work.map.scatter.hovered.emit(40)
+    yield "map"
+    project = user.session.project
+    for entry in project.segments():
+        if not entry.rest:
+            project.label([entry], truth(project.study.span_by_id[entry.id]))
+    user.press("Ctrl+5")
+    user.push("Run")
+    yield "evaluate"
+
+
+def main() -> None:
+    from benchmarks.studies import scratch
+    from movelab.gui.app import start
+
+    with scratch():
+        _, window = start()
+        (DOCS / "keys.md").write_text(page_of_keys(), encoding="utf-8")
+        window.resize(1280, 720)
+        window.set_theme("light")
+        user = User(window)
+        SCREENSHOTS.mkdir(exist_ok=True)
+        try:
+            for name in tour(user):
+                user.settle()
+                window.status.clearMessage()
+                pump(0.5)
+                window.grab().save(str(SCREENSHOTS / f"{name}.png"))
+        finally:
+            window.close()
+
+
+if __name__ == "__main__":
+    main()
