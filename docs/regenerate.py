@@ -42,7 +42,8 @@ def tour(user: User) -> Iterator[str]:
 
     user.push("Try the demo")
     until(lambda: user.window.workspace is not None)
-    user.press("1", "2", "3", "Down", "+")
+    user.press("1", "2", "3", "Down")
+    user.work.label.timeline.show_rows(100, 580)
     pause_at(0.55)
     yield "label"
     first = user.session.span

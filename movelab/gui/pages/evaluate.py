@@ -91,7 +91,7 @@ class EvaluatePage(Page):
 
     def _show(self, result: jobs.Evaluated) -> None:
         self.result, evaluation = result, result.evaluation
-        self.verdict.setText(evaluation.verdict)
+        self.verdict.setText(evaluation.verdict.replace("\n", "\n\n"))
         self.notes.setText("\n\n".join(evaluation.notes))
         for figure in self.figures.findChildren(_Figure):
             figure.deleteLater()

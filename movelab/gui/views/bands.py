@@ -100,7 +100,7 @@ class Bands:
                 strokes.swatch(painter, box, look.colour, look.suggested)
             elif not span.rest:
                 painter.fillRect(box, QColor(theme.current.line))
-            if named and look.text and box.width() > 30:
+            if named and look.text and box.width() > (40 if look.colour else 30):
                 _paint_name(painter, box, look)
 
     def paint_strip(self, painter: QPainter, axis: Axis, top: float, height: float) -> None:
