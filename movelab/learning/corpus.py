@@ -28,7 +28,7 @@ from movelab.learning.interface import Training
 from movelab.learning.similarity.layout import Layout
 
 # Raise the last number when a change within one release makes saved corpora wrong.
-_CACHE_VERSION = f"{__version__}/1"
+_CACHE_VERSION = f"{__version__}/3"
 _UNFAMILIAR_BELOW = 0.3
 
 
@@ -65,6 +65,8 @@ class Corpus:
         previous: An earlier corpus, whose work is reused for the segments with the same key.
     """
 
+    _contents: _Contents
+
     def __init__(
         self,
         pairs: Iterable[tuple[Recording, Segment]],
@@ -78,18 +80,17 @@ class Corpus:
         if keys is not None and len(keys) != len(pairs):
             raise ValueError(f"expected {len(pairs)} keys, one a segment, got {len(keys)}")
         subjects = [recording.subject for recording, _ in pairs]
-        known, known_rows = None, np.full(len(pairs), -1)
+        known, layout, known_rows = None, None, np.full(len(pairs), -1)
         if previous is not None and keys is not None:
             rows = {key: row for row, key in enumerate(previous.keys)}
-            known, known_rows = previous._contents, np.array([rows.get(k, -1) for k in keys], int)
-        described = describe(
-            pairs, bodies or {}, known and known.described, known_rows, part_of(progress, 0, 0.5)
-        )
-        layout, linking = None, part_of(progress, 0.5, 1)
-        if known and known.layout and (known_rows >= 0).any():
-            layout = known.layout.updated(described, subjects, known_rows, part_of(linking, 0, 0))
+            known, layout = previous._contents.described, previous.layout
+            known_rows = np.array([rows.get(key, -1) for key in keys], int)
+        described = describe(pairs, bodies or {}, known, known_rows, part_of(progress, 0, 0.5))
+        if layout is not None:
+            layout = layout.updated(described, subjects, known_rows, part_of(progress, 0.5, 0.5))
         if pairs and layout is None:
-            layout = Layout.build(described, subjects, _groups(pairs), linking)
+            recordings = np.array([id(recording) for recording, _ in pairs])
+            layout = Layout.build(described, subjects, recordings, part_of(progress, 0.5, 1))
         self._contents = _Contents([] if keys is None else list(keys), subjects, described, layout)
 
     def __len__(self) -> int:
@@ -210,9 +211,3 @@ class Corpus:
         numbers = {name: number for number, name in enumerate(names)}
         classes = (numbers[name] for name in labels.values())
         return names, dict(sorted(zip(self._indices(labels).tolist(), classes, strict=True)))
-
-
-def _groups(pairs: Sequence[tuple[Recording, Segment]]) -> Ints:
-    """A number for each segment's person, or for its recording where no person is named."""
-    numbers: dict[str | Recording, int] = {}
-    return np.array([numbers.setdefault(r.subject or r, len(numbers)) for r, _ in pairs])

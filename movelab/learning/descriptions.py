@@ -11,10 +11,12 @@ from movelab.kinematics import Body, find_body, paper_channels, pose
 from movelab.learning.resampling import STEPS, resampled
 from movelab.learning.similarity.motion import VECTORS, motion_of
 
-# A long recording is read in fixed windows: memory stays small, and a moved border costs one window.
-_WINDOW_SECONDS = 120
+# Long recordings are read in fixed windows: memory stays small, and a moved border costs one.
+_WINDOW_SECONDS = 300
 # What smoothing, gap filling and a frame without a trunk look at beyond a segment.
 _MARGIN_SECONDS = 10
+# Smoothing keeps what lies below about 5 Hz, so rows beyond this rate add only work.
+_AMPLE_HZ = 49
 
 
 @dataclass(frozen=True)
@@ -52,16 +54,17 @@ def describe(
 
     wanted, done = np.flatnonzero(known_rows < 0), 0
     guessed: dict[Recording, Body] = {}
-    for recording, rows, first, last in _windows(pairs, wanted):
+    for recording, rows, window in _windows(pairs, wanted):
         progress(done / len(wanted), "Describing the movements")
         body = bodies.get(recording) or guessed.get(recording) or find_body(recording)
         guessed[recording] = body
-        posed = pose(_excerpt(recording, first, last), body)
-        starts, stops = np.array([(pairs[i][1].start, pairs[i][1].stop) for i in rows]).T - first
-        motion[rows] = motion_of(posed, np.array(body.up), starts, stops)
+        posed = pose(_excerpt(recording, window), body)
+        starts, stops = np.array([(pairs[i][1].start, pairs[i][1].stop) for i in rows]).T
+        spans = (np.stack([starts, stops - 1], axis=1) - window.start) / window.step
+        motion[rows] = motion_of(posed, np.array(body.up), spans)
         seconds[rows] = (stops - starts) / recording.rate
         if channels := paper_channels(posed):
-            values = resampled(np.stack(list(channels.values()), axis=1), starts, stops)
+            values = resampled(np.stack(list(channels.values()), axis=1), spans)
             parts.append((rows, list(channels), values))
         done += len(rows)
     return Descriptions(motion, seconds, *_joined(parts, len(pairs)))
@@ -77,8 +80,8 @@ def _stretches(known_rows: Ints) -> Iterator[tuple[slice, slice]]:
 
 def _windows(
     pairs: Sequence[tuple[Recording, Segment]], wanted: Ints
-) -> Iterator[tuple[Recording, Ints, int, int]]:
-    """Each window's recording, segments, and first and last row."""
+) -> Iterator[tuple[Recording, Ints, slice]]:
+    """Each window's recording, its segments, and the rows to read."""
     members: dict[tuple[Recording, int], list[int]] = defaultdict(list)
     for index in wanted.tolist():
         recording, segment = pairs[index]
@@ -89,14 +92,17 @@ def _windows(
         begin, end = (int((window + k) * _WINDOW_SECONDS * recording.rate) for k in (0, 1))
         margin = int(_MARGIN_SECONDS * recording.rate)
         last = max(end + margin, *(pairs[index][1].stop for index in rows))
-        yield recording, np.array(rows), max(begin - margin, 0), last
+        stride = max(int(recording.rate / _AMPLE_HZ), 1)
+        yield recording, np.array(rows), slice(max(begin - margin, 0), last + stride, stride)
 
 
-def _excerpt(recording: Recording, first: int, last: int) -> Recording:
-    if first == 0 and last >= recording.frames:
-        return recording
-    turns = {name: values[first:last] for name, values in recording.orientations.items()}
-    return replace(recording, positions=recording.positions[first:last], orientations=turns)
+def _excerpt(recording: Recording, window: slice) -> Recording:
+    return replace(
+        recording,
+        positions=recording.positions[window].astype(np.float32),
+        rate=recording.rate / window.step,
+        orientations={name: turns[window] for name, turns in recording.orientations.items()},
+    )
 
 
 def _joined(
@@ -113,7 +119,7 @@ def _joined(
             block[:, :, [names.index(name) for name in own]] = values
             joined[rows] = block
     # A channel leaves with the last recording that had it.
-    used = ~np.isnan(joined[:, 0]).all(axis=0)
-    if used.all():
+    used = np.flatnonzero(~np.isnan(joined[:, 0]).all(axis=0))
+    if len(used) == len(names):
         return joined, names
-    return joined[:, :, used], [name for name, kept in zip(names, used, strict=True) if kept]
+    return joined[:, :, used], [names[channel] for channel in used]

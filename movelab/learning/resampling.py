@@ -2,28 +2,29 @@
 
 import numpy as np
 
-from movelab.core import Floats, Ints
+from movelab.core import Floats
 
 STEPS = 25
 
 
-def resampled(channels: Floats, starts: Ints, stops: Ints, steps: int = STEPS) -> Floats:
+def resampled(channels: Floats, spans: Floats, steps: int = STEPS) -> Floats:
     """(frames, channels) to (segments, steps, channels), by a Catmull-Rom spline.
 
-    No row outside a segment is read. Steps in a gap are bridged from the segment's other steps, so
-    that a channel of a segment is either whole or all NaN.
+    `spans` is (segments, 2): each one's first and last place, in rows and their fractions. Steps in
+    a gap are bridged from the segment's other steps, so that a channel is whole or all NaN.
     """
-    last = (stops - starts - 1)[:, None]
-    place = last * np.linspace(0, 1, steps)
+    last = len(channels) - 1
+    place = np.linspace(spans[:, 0], spans[:, 1], steps, axis=1).clip(0, last)
     row = place.astype(int)
     t = (place - row).astype(np.float32)[..., None]
     before, at, after, beyond = (
-        channels[starts[:, None] + np.clip(row + shift, 0, last)].astype(np.float32)
+        channels.take(row + shift, axis=0, mode="clip").astype(np.float32, copy=False)
         for shift in (-1, 0, 1, 2)
     )
-    # At a segment's ends the missing neighbour continues the line.
-    before = np.where((row == 0)[..., None], 2 * at - after, before)
-    beyond = np.where((row + 2 > last)[..., None], 2 * after - at, beyond)
+    # At the recording's ends the missing neighbour continues the line.
+    first_row, last_rows = row == 0, row + 2 > last
+    before[first_row] = 2 * at[first_row] - after[first_row]
+    beyond[last_rows] = 2 * after[last_rows] - at[last_rows]
     cubic = 3 * (at - after) + beyond - before
     square = 2 * before - 5 * at + 4 * after - beyond
     return _bridged(at + 0.5 * t * (after - before + t * (square + t * cubic)))

@@ -1,6 +1,7 @@
 """Labels spread over the anchors of the graph, and how far the outcome can be trusted."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 
 import numpy as np
 
@@ -9,14 +10,7 @@ from movelab.learning.similarity.distances import squared_distances
 from movelab.learning.similarity.layout import Layout
 
 # Two logistic models, fitted to simulated labelling of public data (docs/suggestions.md).
-_KNOWN = {
-    "kinship": 5.2,
-    "lead": 0.45,
-    "distance": -0.77,
-    "swelling": -2.35,
-    "scarcity": -2.95,
-    "constant": -2.65,
-}
+_KNOWN = {"kinship": 5.2, "lead": 0.5, "distance": -0.8, "swelling": -2.3, "constant": -3.0}
 _RIGHT = {"lead": 0.5, "closer": 1.0, "constant": 0.2}
 # One label cannot show that its neighbourhood holds a single class.
 _LONE_LABEL_POWER = 1.5
@@ -43,17 +37,17 @@ class Seeds:
             owners * size + layout.anchors[given, 0], return_inverse=True, return_counts=True
         )
         self.owners, self.anchors = np.divmod(codes, size)
-        self._firsts = np.searchsorted(self.owners, np.arange(len(self.classes)))
+        borders = np.searchsorted(self.owners, np.arange(len(self.classes) + 1))
+        self._parts = [slice(*ends) for ends in pairwise(borders)]
 
     def sums(self, rows: Floats) -> Floats:
         """(classes, n) from (seeds, n), each seed counted once for each of its labels."""
-        weights = np.zeros((len(self.classes), len(self.owners)), np.float32)
-        weights[self.owners, np.arange(len(self.owners))] = self.counts
-        return weights @ rows
+        counts = self.counts.astype(np.float32)
+        return np.array([counts[part] @ rows[part] for part in self._parts])
 
     def maxima(self, rows: Floats) -> Floats:
         """(classes, n) from (seeds, n)."""
-        return np.array([part.max(axis=0) for part in np.split(rows, self._firsts[1:])])
+        return np.array([rows[part].max(axis=0) for part in self._parts])
 
 
 class Spreading:
@@ -100,10 +94,10 @@ class Spreading:
         known = _logistic(
             _KNOWN,
             kinship=network.local_mean(self.kinship),
-            lead=_log_odds(plain[self._won] / plain.sum(axis=0), 0.01),
+            # A lead says little while there are few classes to lead.
+            lead=_log_odds(plain[self._won] / plain.sum(axis=0), 0.01) * (1 - 1 / len(plain)),
             distance=np.log(0.03 - seeds.maxima(-distances)[self._won]),
             swelling=(swelling / np.sqrt(seeds.labels))[self.winners],
-            scarcity=1 / seeds.labels.sum(),
         )
         right = _logistic(
             _RIGHT,

@@ -48,8 +48,8 @@ def warped_distances(these: Floats, those: Floats, shortlist: Ints, progress: Pr
         own = np.concatenate([own, np.ones_like(norms), norms], axis=2)
         others = those[shortlist[rows]].reshape(len(own), -1, own.shape[2])
         costs = (others @ own.swapaxes(1, 2)).reshape(-1, steps, steps)
-        distances[rows] = _cheapest_paths(costs).reshape(len(own), -1)
-    return distances.clip(0) / steps
+        distances[rows] = _cheapest_paths(costs).clip(0).reshape(len(own), -1) / steps
+    return distances
 
 
 def _cheapest_paths(costs: Floats) -> Floats:

@@ -6,16 +6,16 @@ from typing import Self
 
 import numpy as np
 
-from movelab.core import Floats, Ints, Mask, Progress
+from movelab.core import Floats, Ints, Mask, Progress, part_of
 from movelab.learning.descriptions import Descriptions
 from movelab.learning.resampling import STEPS
 from movelab.learning.similarity.distances import batches
+from movelab.learning.similarity.embedding import Embedder
 from movelab.learning.similarity.motion import channels_of, mirrored
 from movelab.learning.similarity.people import habits, left_handed
 from movelab.learning.similarity.space import DIMENSIONS, Space
 
 _SAMPLE = 1500
-_EMBEDDING = 96
 
 
 @dataclass(frozen=True)
@@ -25,15 +25,13 @@ class Encoder:
     Attributes:
         people: The names that it knows.
         flipped, offsets: By person, with a last row for those it does not know.
-        centre, basis: Principal components of whole sequences.
     """
 
     space: Space
     people: list[str]
     flipped: Mask
     offsets: Floats
-    centre: Floats
-    basis: Floats
+    embedder: Embedder
 
     @classmethod
     def fit(
@@ -50,18 +48,13 @@ class Encoder:
             images = channels_of(mirrored(motion), seconds)
             both = np.concatenate([channels[:, ::3], images[:, ::3]])
             plain, image = Space.fit(both).project(both).reshape(2, len(rows), -1)
-            flipped[:-1] = left_handed(plain, image, people, progress)
+            flipped[:-1] = left_handed(plain, image, people, part_of(progress, 0.5, 0.7))
             channels[flipped[people]] = images[flipped[people]]
         progress(0.7, "Scaling the movements")
         space = Space.fit(channels)
         sequences = space.project(channels)
         offsets = np.pad(habits(sequences, people), ((0, 1), (0, 0)))
-        flat = _flattened(sequences - offsets[people, None])
-        centre = np.median(flat, axis=0)
-        flat = flat - centre
-        flat /= np.linalg.norm(flat, axis=1, keepdims=True).clip(2)
-        basis = np.linalg.eigh(flat.T @ flat)[1][:, : -_EMBEDDING - 1 : -1]
-        return cls(space, names, flipped, offsets, centre, np.ascontiguousarray(basis))
+        return cls(space, names, flipped, offsets, Embedder.fit(sequences - offsets[people, None]))
 
     def mirrors(self, subjects: Sequence[str | None]) -> Mask:
         """Which of these segments are compared in a mirror."""
@@ -93,10 +86,6 @@ class Encoder:
             sequences[part] = self.space.project(channels) - self.offsets[people[part], None]
         return sequences
 
-    def embed(self, sequences: Floats) -> Floats:
-        """(segments, d), whose distances are about those between unwarped sequences."""
-        return (_flattened(sequences) - self.centre) @ self.basis
-
     def _channels(self, described: Descriptions, rows: Ints, people: Ints) -> Floats:
         motion, flip = described.motion[rows], self.flipped[people]
         motion[flip] = mirrored(motion[flip])
@@ -119,9 +108,3 @@ def _sample(described: Descriptions, subjects: Sequence[str | None]) -> Ints:
         taken[group] = taken.get(group, 0) + 1
         turns.append(taken[group])
     return np.sort(order[np.argsort(turns, kind="stable")[:_SAMPLE]])
-
-
-def _flattened(sequences: Floats) -> Floats:
-    halved = sequences[:, ::2]
-    flat: Floats = halved.reshape(len(halved), halved.shape[1] * DIMENSIONS)
-    return flat / np.float32(np.sqrt(halved.shape[1]))

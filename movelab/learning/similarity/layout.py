@@ -10,6 +10,7 @@ from movelab.core import Floats, Ints, Progress, part_of
 from movelab.learning.descriptions import Descriptions
 from movelab.learning.similarity.encoder import Encoder
 from movelab.learning.similarity.network import TIES, Network, choose_anchors
+from movelab.learning.similarity.people import one_person
 
 # Up to this many segments, a rebuild is as quick as a user can tell.
 _ALWAYS_REBUILT = 300
@@ -45,21 +46,21 @@ class Layout:
         cls,
         described: Descriptions,
         subjects: Sequence[str | None],
-        groups: Ints,
+        recordings: Ints,
         progress: Progress,
     ) -> Self:
-        """`groups` numbers the segments' people, or their recordings where no person is named."""
+        """`recordings` numbers each segment's recording."""
         count = len(subjects)
         encoder = Encoder.fit(described, subjects, part_of(progress, 0, 0.15))
         everything = np.arange(count)
         sequences = encoder.sequences(described, everything, subjects, part_of(progress, 0.15, 0.5))
-        embedding, mirrored = encoder.embed(sequences), encoder.mirrors(subjects)
+        embedding, mirrored = encoder.embedder.embed(sequences), encoder.mirrors(subjects)
         chosen = choose_anchors(embedding, part_of(progress, 0.5, 0.55))
         network = Network.link(
             sequences[chosen],
             embedding[chosen],
             mirrored[chosen],
-            groups[chosen],
+            one_person(described.motion, subjects, recordings, chosen),
             part_of(progress, 0.55, 0.7),
         )
         anchors, shares = np.zeros((count, TIES), int), np.zeros((count, TIES), np.float32)
@@ -80,6 +81,8 @@ class Layout:
     ) -> Self | None:
         """The same graph with the new segments (-1 in `known_rows`) tied in, if it still fits."""
         new = np.flatnonzero(known_rows < 0)
+        if len(new) == len(known_rows):
+            return None
         removed = len(self.anchors) - (len(known_rows) - len(new))
         changed = self.changed + max(len(new), removed)
         if changed > self.changed and (
@@ -88,13 +91,11 @@ class Layout:
             or not self.encoder.knows(described, new, subjects)
         ):
             return None
-        embedding, anchors, shares, remoteness = (
-            values[known_rows]
-            for values in (self.embedding, self.anchors, self.shares, self.remoteness)
-        )
+        embedding, anchors = self.embedding[known_rows], self.anchors[known_rows]
+        shares, remoteness = self.shares[known_rows], self.remoteness[known_rows]
         sequences = self.encoder.sequences(described, new, subjects, part_of(progress, 0, 0.5))
-        embedding[new] = self.encoder.embed(sequences)
-        mirrored = self.encoder.mirrors([subjects[row] for row in new])
+        embedding[new] = self.encoder.embedder.embed(sequences)
+        mirrored = self.encoder.mirrors([subjects[row] for row in new.tolist()])
         anchors[new], shares[new], remoteness[new] = self.network.attach(
             sequences, embedding[new], mirrored, part_of(progress, 0.5, 1)
         )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from movelab.core import Floats, Ints
+from movelab.core import Floats
 from movelab.kinematics import Pose
 from movelab.kinematics.vectors import cross, length, mean_of_known, unit
 from movelab.learning.resampling import STEPS, resampled
@@ -47,19 +47,20 @@ KINDS = {
 }
 
 
-def motion_of(pose: Pose, up: Floats, starts: Ints, stops: Ints) -> Floats:
+def motion_of(pose: Pose, up: Floats, spans: Floats) -> Floats:
     """(segments, STEPS, VECTORS, 3) float16; NaN for what the body lacks.
 
     The axes are right, forward and up as the person faced on average, and stay level, so that
     bending and turning show. Joints count from the trunk, and the trunk from its mean place.
+    `spans` are those of `resampled`.
     """
     named = dict(pose.positions)
     for side, axes in pose.hand_axes.items():
         named.update(zip((f"{side}_along", f"{side}_thumb"), axes.swapaxes(0, 1), strict=False))
     present = [name for name in VECTORS if name in named]
     columns = [pose.axes.reshape(-1, 9), pose.origin, *(named[name] for name in present)]
-    fine = resampled(np.hstack(columns), starts, stops, 2 * STEPS - 1)
-    fine = fine.reshape(len(starts), 2 * STEPS - 1, -1, 3)
+    fine = resampled(np.hstack(columns), spans, 2 * STEPS - 1)
+    fine = fine.reshape(len(spans), 2 * STEPS - 1, -1, 3)
     axes, origin, local = fine[:, :, :3], fine[:, :, 3:4], fine[:, :, 4:]
 
     facing = axes.mean(axis=1)
@@ -68,11 +69,11 @@ def motion_of(pose: Pose, up: Floats, starts: Ints, stops: Ints) -> Floats:
     in_lab = np.concatenate(
         [local @ axes.swapaxes(2, 3), origin - origin.mean(axis=1, keepdims=True)], axis=2
     )
-    levelled = (in_lab.reshape(len(starts), -1, 3) @ level.astype(np.float32)).reshape(in_lab.shape)
+    levelled = (in_lab.reshape(len(spans), -1, 3) @ level.astype(np.float32)).reshape(in_lab.shape)
     # Averaging pairs of steps keeps quick swings from aliasing.
     coarse = levelled[:, ::2].copy()
     coarse[:, 1:-1] = coarse[:, 1:-1] / 2 + (levelled[:, 1:-2:2] + levelled[:, 3::2]) / 4
-    motion = np.full((len(starts), STEPS, len(VECTORS), 3), np.nan, np.float16)
+    motion = np.full((len(spans), STEPS, len(VECTORS), 3), np.nan, np.float16)
     slots = [*map(VECTORS.index, present), _TRUNK]
     motion[:, :, slots] = coarse.clip(-_FARTHEST_METRES, _FARTHEST_METRES)
     return motion
@@ -85,10 +86,16 @@ def mirrored(motion: Floats) -> Floats:
     return image
 
 
+def bones_of(motion: Floats) -> Floats:
+    """(..., 8, 3): the upper arms, forearms, thighs and shanks."""
+    bones: Floats = motion.take(_BONES[:, 1], axis=-2) - motion.take(_BONES[:, 0], axis=-2)
+    return bones
+
+
 def channels_of(motion: Floats, seconds: Floats) -> Floats:
     """(segments, STEPS, channels) in the order of KINDS. A channel is whole or all NaN."""
     motion = motion.astype(np.float32)
-    bones = motion[:, :, _BONES[:, 1]] - motion[:, :, _BONES[:, 0]]
+    bones = bones_of(motion)
     lengths = length(bones)[..., None]
     arms = lengths[:, :, :4].mean(axis=1).reshape(-1, 2, 2).sum(axis=1)
     size = np.nan_to_num(mean_of_known(arms, axis=1) / _ARM_METRES, nan=1).clip(0.5, 2)[

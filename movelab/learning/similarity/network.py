@@ -15,6 +15,7 @@ from movelab.learning.similarity.distances import (
     squared_distances,
     warped_distances,
 )
+from movelab.learning.similarity.embedding import ORDERLESS
 
 MOST_ANCHORS = 1500
 TIES = 4
@@ -26,7 +27,9 @@ _SHARPNESS = 4
 _REACH = 0.9
 # Local scaling alone would link movements that are nearest only for want of any alike.
 _ABSOLUTE_SHARPNESS = 3
-_FAINT = 1e-3
+_FAINT = 0.01
+# A link to itself, so that a segment unlike all others keeps its label and gets none cheaply.
+_STAY = 0.02
 # Squared distances below this are rounding and sensor noise.
 _TINY = 1e-4
 
@@ -54,12 +57,16 @@ class Network:
 
     @classmethod
     def link(
-        cls, sequences: Floats, embedding: Floats, mirrored: Mask, groups: Ints, progress: Progress
+        cls,
+        sequences: Floats,
+        embedding: Floats,
+        mirrored: Mask,
+        together: Mask,
+        progress: Progress,
     ) -> Self:
-        """Link each anchor to its nearest, and to its nearest in other `groups` (people)."""
+        """Link each anchor to its nearest, and to the nearest that it is not `together` with."""
         rough = squared_distances(embedding, embedding)
         np.fill_diagonal(rough, np.inf)
-        together = groups[:, None] == groups
         shortlist, _ = smallest(rough, _SHORTLIST)
         others = rough if together.all() else np.where(together, np.inf, rough)
         # The second list leaves out the first, so that no pair is warped twice.
@@ -75,10 +82,8 @@ class Network:
         progress(0.7, "Linking the movements")
         weights, scales = _links(warped, _NEIGHBOURS)
         weights += _links(np.where(together, np.inf, warped), _STRANGERS)[0]
-        # Faint links between all give a far-off group the label of what it is least unlike.
-        faint = (1 / (np.minimum(rough, 100) + 0.05)) ** 6
-        faint *= _FAINT / faint.sum(axis=1, keepdims=True).clip(1e-20)
-        weights += np.maximum(faint + faint.T, 1e-15)
+        np.fill_diagonal(weights, _STAY)
+        weights += _faint_links(embedding[:, ORDERLESS], _FAINT * weights.sum(axis=1))
         balance = weights.sum(axis=1, dtype=float) ** -0.5
         progress(0.8, "Linking the movements")
         spread = np.linalg.inv(np.eye(len(weights)) - _REACH * weights * balance * balance[:, None])
@@ -138,6 +143,15 @@ def choose_anchors(embedding: Floats, progress: Progress) -> Ints:
     return distinct[~free]
 
 
+def _faint_links(bags: Floats, totals: Floats) -> Floats:
+    """Links between all, which give a group without a label that of what it is least unlike."""
+    likeness = (0.1 / (squared_distances(bags, bags) + 0.1)).clip(0.01) ** 8
+    np.fill_diagonal(likeness, 1e-16)
+    likeness *= (totals / likeness.sum(axis=1))[:, None]
+    weights: Floats = likeness + likeness.T
+    return weights
+
+
 def _overlap(spread: Floats, masses: Floats) -> Floats:
     """The Bhattacharyya coefficient of where two walks go after leaving their anchors."""
     visits = (spread - np.eye(len(spread), dtype=np.float32)).clip(0) * masses + 1e-20
@@ -148,7 +162,7 @@ def _overlap(spread: Floats, masses: Floats) -> Floats:
 
 def _other_side(these: Mask, those: Mask) -> Floats:
     """A distance that keeps segments with anchors of their own handedness, where there are any."""
-    return np.float32(100) * (these != those)
+    return np.where(these == those, np.float32(0), np.float32(100))
 
 
 def _links(distances: Floats, count: int) -> tuple[Floats, Floats]:

@@ -3,10 +3,14 @@
 `people` numbers each segment's person from 0, with -1 where nobody is named.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from movelab.core import Floats, Ints, Mask, Progress
+from movelab.kinematics.vectors import length, mean_of_known
 from movelab.learning.similarity.distances import smallest, squared_distances
+from movelab.learning.similarity.motion import bones_of
 
 # Fewer segments say too little about a person.
 _FEWEST_SEGMENTS = 5
@@ -14,6 +18,26 @@ _FEWEST_SEGMENTS = 5
 _CLEAR_GAIN = 0.2
 # More than this is no habit, but a movement that nobody else makes.
 _LARGEST_OFFSET = 0.3
+# Where nobody is named, this share of the segments, nearest in build, may be the same person's.
+_LOOKALIKE_SHARE = 0.2
+
+
+def one_person(
+    motion: Floats, subjects: Sequence[str | None], recordings: Ints, chosen: Ints
+) -> Mask:
+    """(chosen, chosen): whether two segments may be by one person, by name or by limb lengths."""
+    names = np.array([subjects[row] or "" for row in chosen.tolist()])
+    together: Mask = names[:, None] == names
+    unnamed = np.flatnonzero(names == "")
+    if len(unnamed):
+        takes = np.unique(recordings[chosen[unnamed]], return_inverse=True)[1]
+        limbs = length(bones_of(motion[chosen[unnamed]].astype(np.float32))).mean(axis=1)
+        builds = np.array([mean_of_known(limbs[takes == take]) for take in range(takes.max() + 1)])
+        builds = np.nan_to_num(builds - mean_of_known(builds))[takes]
+        apart = squared_distances(builds, builds)
+        alike = apart < np.quantile(apart, _LOOKALIKE_SHARE, axis=1)
+        together[np.ix_(unnamed, unnamed)] = (alike & alike.T) | (takes[:, None] == takes)
+    return together
 
 
 def left_handed(plain: Floats, images: Floats, people: Ints, progress: Progress) -> Mask:
@@ -67,4 +91,5 @@ def habits(sequences: Floats, people: Ints) -> Floats:
     for person in np.flatnonzero(np.bincount(people + 1)[1:] >= _FEWEST_SEGMENTS):
         offsets[person] = np.median(differences[people == person], axis=0) * (1 - 1 / groups)
     sizes = np.linalg.norm(offsets, axis=1, keepdims=True)
-    return offsets * (_LARGEST_OFFSET / np.maximum(sizes, _LARGEST_OFFSET))
+    offsets *= _LARGEST_OFFSET / np.maximum(sizes, _LARGEST_OFFSET)
+    return offsets
