@@ -1,5 +1,7 @@
 """What a corpus keeps of each segment, so that no recording has to be read twice."""
 
+import mmap
+import sys
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -97,12 +99,22 @@ def _windows(
 
 
 def _excerpt(recording: Recording, window: slice) -> Recording:
+    positions = recording.positions[window].astype(np.float32)
+    _release(recording.positions)
     return replace(
         recording,
-        positions=recording.positions[window].astype(np.float32),
+        positions=positions,
         rate=recording.rate / window.step,
         orientations={name: turns[window] for name, turns in recording.orientations.items()},
     )
+
+
+def _release(values: object) -> None:
+    """Hand back the pages of a read-only mapped file, so that memory does not grow with a study."""
+    while isinstance(values, np.ndarray):
+        read_only, values = getattr(values, "mode", None) == "r", values.base
+        if read_only and isinstance(values, mmap.mmap) and sys.platform != "win32":
+            values.madvise(mmap.MADV_DONTNEED)
 
 
 def _joined(

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from movelab.core import Floats
+from movelab.core import Floats, Progress, silent
 from movelab.learning.similarity.distances import batches
 from movelab.learning.similarity.space import DIMENSIONS
 
@@ -45,10 +45,11 @@ class Embedder:
         orderless[1:] *= np.sqrt(0.5) * (spread + 1e-3) / (bag_spread + 1e-3)
         return cls(waves, phases, ordered, orderless)
 
-    def embed(self, sequences: Floats) -> Floats:
+    def embed(self, sequences: Floats, progress: Progress = silent) -> Floats:
         """(segments, 128) from (segments, steps, DIMENSIONS), on about the same scale."""
         embedding = np.empty((len(sequences), ORDERLESS.stop), np.float32)
         for rows in batches(len(sequences), 256):
+            progress(rows.start / len(sequences), "Scaling the movements")
             flat, bags = (
                 _flattened(sequences[rows]),
                 _bags(sequences[rows], self.waves, self.phases),

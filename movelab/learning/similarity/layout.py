@@ -53,8 +53,11 @@ class Layout:
         count = len(subjects)
         encoder = Encoder.fit(described, subjects, part_of(progress, 0, 0.15))
         everything = np.arange(count)
-        sequences = encoder.sequences(described, everything, subjects, part_of(progress, 0.15, 0.5))
-        embedding, mirrored = encoder.embedder.embed(sequences), encoder.mirrors(subjects)
+        sequences = encoder.sequences(
+            described, everything, subjects, part_of(progress, 0.15, 0.45)
+        )
+        embedding = encoder.embedder.embed(sequences, part_of(progress, 0.45, 0.5))
+        mirrored = encoder.mirrors(subjects)
         chosen = choose_anchors(embedding, part_of(progress, 0.5, 0.55))
         network = Network.link(
             sequences[chosen],
