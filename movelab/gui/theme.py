@@ -71,6 +71,9 @@ QPushButton[role="link"]:hover, QPushButton[role="link"]:focus { background: $so
 QComboBox, QLineEdit {
     background: $surface; border: 1px solid $line; border-radius: 5px; padding: 4px 7px;
 }
+QCheckBox::indicator:unchecked, QListView::indicator:unchecked {
+    width: 12px; height: 12px; background: $surface; border: 1px solid $muted; border-radius: 2px;
+}
 QComboBox { combobox-popup: 0; }
 QComboBox:focus, QLineEdit:focus { border-color: $accent; }
 QComboBox::drop-down { border: none; width: 20px; }

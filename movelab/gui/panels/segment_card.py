@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
@@ -64,7 +64,9 @@ class SegmentCard(QFrame):
             example.setVisible(index < len(nearest))
             if index < len(nearest):
                 look = Look.of(study, nearest[index])
-                example.setText(widgets.literal(look.text))
+                room = self.width() - self.overlay.width() - 50
+                name = self.fontMetrics().elidedText(look.text, Qt.TextElideMode.ElideMiddle, room)
+                example.setText(widgets.literal(name))
                 example.setIcon(theme.icon("square-rounded", look.colour or theme.current.muted))
                 example.setToolTip(
                     widgets.tip(f"Go to it, in {study.names[nearest[index].recording]}")

@@ -50,6 +50,8 @@ def words(
 def swatch(painter: QPainter, box: QRectF, colour: str, suggested: bool = False) -> None:
     """A label is a solid patch. A suggestion is pale and hatched, everywhere in the window."""
     if suggested:
+        # Else the hatching stays one device pixel fine, and fades on a dense screen.
+        painter.setRenderHint(QPainter.RenderHint.NonCosmeticBrushPatterns)
         painter.fillRect(box, theme.tint(colour, 0.13))
         painter.fillRect(box, QBrush(theme.tint(colour, 0.75), Qt.BrushStyle.BDiagPattern))
     else:
