@@ -161,7 +161,7 @@ class Learner:
             bodies[recording] = one.study.body(one.recording)
             pairs += [(recording, span.segment) for span in one.spans]
         corpus = Corpus(pairs, bodies=bodies, keys=keys, previous=previous, progress=progress)
-        self._unsaved += len(set(keys).difference(self._lesson.keys if self._lesson else ()))
+        self._unsaved += len(set(keys).difference((previous and previous.keys) or ()))
         if self._unsaved > _UNSAVED_SHARE * len(keys):
             self._unsaved = 0
             with suppress(OSError):  # Without the cache it only takes longer next time.
