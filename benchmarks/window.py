@@ -3,6 +3,7 @@
 import statistics
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -49,10 +50,10 @@ class Watch(QObject):
         super().__init__()
         self.user, self.stall, self.peak_mb, self.paints = user, 0.0, 0.0, 0
         self._beat = time.perf_counter()
-        self._timers = [QTimer(self, interval=interval) for interval in (4, 500)]
-        for timer, slot in zip(self._timers, (self._on_beat, self._weigh), strict=True):
-            timer.timeout.connect(slot)
-            timer.start()
+        self._timer = QTimer(self, interval=4)
+        self._timer.timeout.connect(self._on_beat)
+        self._timer.start()
+        threading.Thread(target=self._keep_weighing, daemon=True).start()
 
     def job(self, feature: str, size: str, begin: Callable[[], object]) -> Row:
         self.stall, self.peak_mb, self._beat = 0.0, 0.0, time.perf_counter()
@@ -78,11 +79,17 @@ class Watch(QObject):
         before, self._beat = self._beat, time.perf_counter()
         self.stall = max(self.stall, self._beat - before)
 
+    def _keep_weighing(self) -> None:
+        while True:
+            self._weigh()
+            time.sleep(0.5)
+
     def _weigh(self) -> None:
         total = 0
         for process in (psutil.Process(), *psutil.Process().children(recursive=True)):
             try:
-                total += process.memory_info().rss
+                memory = process.memory_full_info()
+                total += getattr(memory, "pss", memory.rss)  # Shared libraries count once.
             except psutil.Error:
                 continue
         self.peak_mb = max(self.peak_mb, total / 1e6)

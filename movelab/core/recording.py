@@ -33,6 +33,7 @@ class Recording:
         links: Pairs of point names that the file's own skeleton joins.
         unmeasured: Points that the file holds although no sensor measured them.
         warnings: Sentences about the file that its user should read.
+        gaps_filled: Whether `positions` has been through gap filling, which is then not repeated.
     """
 
     positions: Floats
@@ -48,6 +49,7 @@ class Recording:
     links: Sequence[tuple[str, str]] = ()
     unmeasured: frozenset[str] = frozenset()
     warnings: Sequence[str] = ()
+    gaps_filled: bool = False
 
     def __post_init__(self) -> None:
         self.positions = np.asarray(self.positions)

@@ -1,5 +1,6 @@
 """Starting the application."""
 
+import gc
 import logging
 import os
 import sys
@@ -41,6 +42,8 @@ def start() -> tuple[Application, Window]:
         if log_file().stat().st_size > _LONGEST_LOG_BYTES:
             log_file().unlink()
     logging.basicConfig(filename=log_file(), encoding="utf-8", format="%(asctime)s %(message)s")
+    # At Python's 700, loading a study's rows sets off dozens of collections, and drops frames.
+    gc.set_threshold(50_000)
     qInstallMessageHandler(_on_qt_message)
     app = Application(sys.argv)
     app.setApplicationName("movelab")

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from movelab.core import Cancelled, Progress
 
@@ -25,20 +25,24 @@ class Background(QObject):
         super().__init__(parent)
         self._wanted: tuple[Callable[[Progress], Any], Callable[[Any], object]] | None = None
         self._thread: threading.Thread | None = None
+        # Work starts after the window has painted, so as not to slow the answer to a key.
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._start)
         self._finished.connect(self._on_finished)
 
     @property
     def busy(self) -> bool:
-        return self._thread is not None
+        return self._thread is not None or self._wanted is not None
 
     def request(self, work: Callable[[Progress], Result], done: Callable[[Result], object]) -> None:
         self._wanted = work, done
-        self._start()
+        self._soon.start()
 
     def drop(self) -> None:
         self._wanted = None
 
     def close(self) -> None:
+        self._start()  # An edit that was asked for a moment ago must still be made.
         self.drop()
         if self._thread is not None:
             self._thread.join()

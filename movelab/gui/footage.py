@@ -28,11 +28,9 @@ class Footage:
 
     @classmethod
     def of(cls, study: Study, recording: int, driver: str) -> "Footage":
-        whole = cache.filled(study.file(recording), study.sources[recording].content_hash)
+        filled = cache.filled_mask(study.file(recording), study.sources[recording].content_hash)
         data, body = study.recording(recording), study.body(recording)
-        return cls(data, body, whole.positions, whole.filled, np.empty(0, int), []).with_body(
-            body, driver
-        )
+        return cls(data, body, data.positions, filled, np.empty(0, int), []).with_body(body, driver)
 
     def with_body(self, body: Body, driver: str = "hand") -> "Footage":
         index = {name: column for column, name in enumerate(self.recording.point_names)}
@@ -45,7 +43,7 @@ class Footage:
         """Rows right, forward and up: level axes that face where the person does near that row."""
         data, up = self.recording, np.array(self.body.up)
         rows = slice(row, row + 8 * round(data.rate / 8 + 1), round(data.rate / 8 + 1))
-        moment = Recording(self.positions[rows], data.point_names, 8, unmeasured=data.unmeasured)
+        moment = replace(data, positions=self.positions[rows], orientations={}, rate=8)
         rights = pose(moment, self.body).axes[:, :, 0]
         candidates = [*rights[np.isfinite(rights).all(axis=1)][:1], *np.eye(3)]
         level = (axis - (axis @ up) * up for axis in candidates)

@@ -11,11 +11,12 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from movelab.core import MovelabError
 from movelab.gui.serving import CANCEL, CANCELLED, DONE, FAILED, PROGRESS, serve
@@ -90,7 +91,8 @@ class Worker(QObject):
             self.running = self._waiting.popleft()
             if not self._thread.is_alive():
                 self._thread.start()
-            self._handover.put(self.running)
+            # After the window has painted the edit that led to this job.
+            QTimer.singleShot(0, self, partial(self._handover.put, self.running))
             self.busy_changed.emit()
 
     def _on_finished(self, job: Job, outcome: int, value: object) -> None:

@@ -40,7 +40,7 @@ def fill_gaps(
     index = columns_of(tuple(recording.point_names))
     columns = list(index.values()) if points is None else [index[name] for name in points]
     positions, missing = _copied(recording, columns, progress)
-    if missing is None:
+    if missing is None or recording.gaps_filled:
         return Filled(positions, np.zeros(positions.shape[:2], bool))
     for number, column in enumerate(columns):
         if missing[number].any():

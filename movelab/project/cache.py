@@ -16,9 +16,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from movelab import __version__
-from movelab.core import Event, Progress, ReadError, Recording, silent
+from movelab.core import Event, Mask, Progress, ReadError, Recording, silent
 from movelab.formats import read
-from movelab.kinematics import Body, Filled, corrected_body, fill_gaps, find_body
+from movelab.kinematics import Body, corrected_body, fill_gaps, find_body
 from movelab.project.folders import own_folder
 
 Correction: TypeAlias = tuple[Mapping[str, Sequence[str]], Sequence[float], str | None]
@@ -37,11 +37,12 @@ class CachedRecording(Recording):
     _about: Any
 
     @classmethod
-    def at(cls, path: Path, content_hash: str) -> Self:
+    def at(cls, path: Path, content_hash: str, filled: bool) -> Self:
         """Not `__init__`, which `dataclasses.replace` needs to make an ordinary copy."""
         new = cls.__new__(cls)
         new._place, new._about = (path, content_hash), _about(path, content_hash)
         vars(new).update(new._about["fields"])
+        new.gaps_filled = filled
         new.events = [Event(*event) for event in new._about["events"]]
         new.links = [(one, other) for one, other in new.links]
         new.unmeasured = frozenset(new.unmeasured)
@@ -50,7 +51,8 @@ class CachedRecording(Recording):
     def __getattr__(self, name: str) -> Any:
         if name not in _ARRAYS:
             raise AttributeError(name)
-        array = _array(_entry(*self._place) / f"{name}.npy")
+        mended = name == "positions" and self.gaps_filled and self._about["filled_share"]
+        array = _array(_entry(*self._place) / f"{'filled' if mended else name}.npy")
         return (
             array if name == "positions" else dict(zip(self._about["oriented"], array, strict=True))
         )
@@ -87,17 +89,16 @@ def holds(content_hash: str) -> bool:
     return (folder("recordings") / content_hash / "about.json").exists()
 
 
-def load(path: Path, content_hash: str, progress: Progress = silent) -> Recording:
+def load(
+    path: Path, content_hash: str, progress: Progress = silent, filled: bool = False
+) -> Recording:
     _entry(path, content_hash, progress)
-    return CachedRecording.at(path, content_hash)
+    return CachedRecording.at(path, content_hash, filled)
 
 
-def filled(path: Path, content_hash: str) -> Filled:
-    """All points with their gaps filled, as the window shows them."""
-    entry = _entry(path, content_hash)
-    mask = _array(entry / "filled_mask.npy")
-    name = "filled" if _about(path, content_hash)["filled_share"] else "positions"
-    return Filled(_array(entry / f"{name}.npy"), mask)
+def filled_mask(path: Path, content_hash: str) -> Mask:
+    """(frames, points): the samples that were not seen, but filled in."""
+    return _array(_entry(path, content_hash) / "filled_mask.npy")
 
 
 def gap_shares(path: Path, content_hash: str) -> tuple[float, Mapping[str, float]]:

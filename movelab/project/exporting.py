@@ -63,7 +63,7 @@ def _eaf(selection: Selection, folder: Path, progress: Progress) -> None:
 def _c3d(selection: Selection, folder: Path, progress: Progress) -> None:
     study = selection.study
     for key, listing, path in _files(selection.only(has_label), folder, progress, ".c3d"):
-        recording, original = study.recording(key), study.file(key)
+        recording, original = study.recording(key, filled=False), study.file(key)
         if original.suffix.lower() == ".c3d":
             _check_unchanged(study, key)
             write_c3d_events(path, original, listing, recording.events)

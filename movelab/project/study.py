@@ -121,10 +121,13 @@ class Study:
                 return self.sources[key]
         raise ProjectError(f"There is no recording named “{name}” in {self.path.name}.")
 
-    def recording(self, recording: int) -> Recording:
-        """The data that the spans refer to. Raises `ReadError` if it is gone or has changed."""
+    def recording(self, recording: int, filled: bool = True) -> Recording:
+        """The data that the spans refer to, with its gaps filled unless that is not wanted.
+
+        Raises `ReadError` if the file is gone or has changed, and the cache does not have it.
+        """
         source = self.sources[recording]
-        loaded = cache.load(self.file(recording), source.content_hash)
+        loaded = cache.load(self.file(recording), source.content_hash, filled=filled)
         loaded.name, loaded.subject = self.names[recording], source.subject
         return loaded
 

@@ -6,7 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import movelab
 from movelab import Project, ReadError
+from movelab.kinematics import fill_gaps
 from movelab.project.people import guess_people
 from movelab.project.relinking import troubles
 from tests.studies import labelled, movements, take, write_throws, write_tsv
@@ -125,3 +127,14 @@ def test_another_take_under_the_same_name_is_not_accepted(exported):
     found = project.relink()
     assert not found.reexports
     assert "does not show the same movement" in found.unsolved[0]
+
+
+def test_the_cache_gives_what_the_file_gives(throws):
+    key = next(iter(throws.study.sources))
+    from_file = movelab.read(throws.study.file(key))
+    assert np.isnan(from_file.positions).any()
+    raw, filled = (throws.study.recording(key, filled) for filled in (False, True))
+    np.testing.assert_array_equal(raw.positions, from_file.positions)
+    np.testing.assert_array_equal(fill_gaps(filled).positions, fill_gaps(from_file).positions)
+    lane = throws.study.lane(key, throws.study.track_named(None).id)
+    assert [span.segment for span in lane] == movelab.segment(from_file)

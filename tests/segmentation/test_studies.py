@@ -27,7 +27,9 @@ def test_doubt_ranks_the_borders_that_a_person_put_elsewhere_first(real_data):
     right, wrong = [], []
     for file in sorted((real_data / "pick_and_place").glob("*.tsv")):
         take = read(file)
-        marks = json.loads(file.with_name(f"{file.stem}_manually_segmented.json").read_text(encoding="utf-8"))
+        marks = json.loads(
+            file.with_name(f"{file.stem}_manually_segmented.json").read_text(encoding="utf-8")
+        )
         rows = np.array([(m["start index"], m["end index"]) for m in marks]) - take.first_frame
         for found in segment(take)[1:]:
             near = np.abs(rows - found.start).min() <= 0.2 * take.rate

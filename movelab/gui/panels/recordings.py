@@ -30,6 +30,7 @@ class RecordingList(QTreeWidget):
         self.troubles: Mapping[int, Trouble] = {}
         self._items: dict[int, QTreeWidgetItem] = {}
         self._sources: object = None
+        self._counts = session.tally.by_recording
         self.setAccessibleName("Recordings")
         self.setHeaderHidden(True)
         self.setIndentation(0)
@@ -81,7 +82,10 @@ class RecordingList(QTreeWidget):
                 item.setToolTip(0, widgets.tip("\n".join(lines)))
             self.expandAll()
             self._follow()
-        self.viewport().update()
+        counts, self._counts = self._counts, self.session.tally.by_recording
+        for key, count in self._counts.items():
+            if counts.get(key) is not count:
+                self.viewport().update(self.visualItemRect(self._items[key]))
 
     def _follow(self) -> None:
         item = self._items.get(self.session.recording or 0)

@@ -82,7 +82,6 @@ def paint_curve(painter: QPainter, curve: Curve, axis: Axis, box: QRectF) -> Non
         rows, values = _thinned(line[first:last], columns)
         points = np.column_stack([axis.xs(first + rows), _ys(curve, box, values)])
         strokes.path(painter, points, ink)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
 
 
 def paint_gaps(painter: QPainter, curve: Curve, axis: Axis, box: QRectF) -> None:

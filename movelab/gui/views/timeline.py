@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from movelab.gui import theme
+from movelab.gui.curves import Curve
 from movelab.gui.player import Player
 from movelab.gui.views import plot, strokes
 from movelab.gui.views.bands import Axis, Bands
@@ -33,6 +34,7 @@ class Timeline(QWidget):
         self._preview: Sequence[Span] | None = None
         self._bands: dict[int, Bands] = {}
         self._backdrop: QPixmap | None = None
+        self._curve: tuple[object, QPixmap] | None = None
         self._recording: tuple[int, int] | None = None
         self._cursor_x = 0
         self.session.changed.connect(self._rebuild)
@@ -157,9 +159,7 @@ class Timeline(QWidget):
 
     def _paint_backdrop(self) -> QPixmap:
         """All but the cursor and the selection, so that playing repaints next to nothing."""
-        backdrop = QPixmap(self.size() * self.devicePixelRatio())
-        backdrop.setDevicePixelRatio(self.devicePixelRatio())
-        backdrop.fill(QColor(theme.current.window))
+        backdrop = self._blank(QColor(theme.current.window))
         source, curve, axis, box = self.session.source, self.player.curve, self.axis, self.plot_box
         with QPainter(backdrop) as painter:
             painter.setFont(self.font())
@@ -178,7 +178,7 @@ class Timeline(QWidget):
             plot.paint_ruler(painter, axis, source.rate, box.bottom(), _RULER)
             if curve is not None and self.player.footage is not None:
                 plot.paint_gaps(painter, curve, axis, box)
-                plot.paint_curve(painter, curve, axis, box)
+                painter.drawPixmap(0, 0, self._curve_layer(curve))
                 plot.paint_events(
                     painter, self.player.footage.recording.events, axis, source.rate, box
                 )
@@ -187,6 +187,21 @@ class Timeline(QWidget):
                 strokes.words(painter, where, "Preview", theme.current.accent, strokes.RIGHT)
             self._paint_overview(painter)
         return backdrop
+
+    def _curve_layer(self, curve: Curve) -> QPixmap:
+        """The slowest part to paint, and one that a label leaves as it is."""
+        key = curve, self.axis, self.plot_box, theme.current, self.devicePixelRatio()
+        if self._curve is None or self._curve[0] != key:
+            self._curve = key, self._blank(Qt.GlobalColor.transparent)
+            with QPainter(self._curve[1]) as painter:
+                plot.paint_curve(painter, curve, self.axis, self.plot_box)
+        return self._curve[1]
+
+    def _blank(self, colour: QColor | Qt.GlobalColor) -> QPixmap:
+        pixmap = QPixmap(self.size() * self.devicePixelRatio())
+        pixmap.setDevicePixelRatio(self.devicePixelRatio())
+        pixmap.fill(colour)
+        return pixmap
 
     def _paint_track_names(self, painter: QPainter) -> None:
         if len(places := self.band_places()) > 1:
