@@ -199,6 +199,7 @@ class Project:
         from movelab.project.importing import plan_import
 
         study, files = self.study, [Path(path) for path in paths]
+        relinking.refuse_changed(study)
         return plan_import(study, files, track=study.track_named(track).id, progress=progress)
 
     def apply_import(self, plan: "ImportPlan", overwrite: bool = False) -> None:
@@ -228,8 +229,9 @@ class Project:
     ) -> list[Path]:
         from movelab.project.exporting import export
 
+        relinking.refuse_changed(study := self.study)
         return export(
-            self.study, Path(out), format, include_suggested=include_suggested, progress=progress
+            study, Path(out), format, include_suggested=include_suggested, progress=progress
         )
 
     def evaluate(

@@ -49,6 +49,17 @@ def troubles(study: Study, progress: Progress = silent) -> dict[int, Trouble]:
     return found
 
 
+def refuse_changed(study: Study) -> None:
+    """Frames that go in or out would be read against the new file, and so be shifted."""
+    changed = [study.names[key] for key, kind in troubles(study).items() if kind == "changed"]
+    if changed:
+        more = f" and {len(changed) - 1} more" if len(changed) > 1 else ""
+        raise ProjectError(
+            f"The file of {changed[0]}{more} has changed since it was added, so frames may no "
+            "longer match it. Relink the recordings first, or move the new file away."
+        )
+
+
 def search(study: Study, places: Iterable[Path], progress: Progress = silent) -> Relinking:
     """Look for the troubled recordings in these files and folders, and where they used to be."""
     wanted = troubles(study)

@@ -8,6 +8,7 @@ import pytest
 
 import movelab
 from movelab import Project, ReadError
+from movelab.core import ProjectError
 from movelab.kinematics import fill_gaps
 from movelab.project.people import guess_people
 from movelab.project.relinking import troubles
@@ -106,6 +107,8 @@ def test_a_new_export_moves_labels_only_when_asked_and_to_the_same_moment(export
     assert "has changed" in str(project.add(path).failed[0])
     with pytest.raises(ReadError, match="has changed"):
         project.study.recording(next(iter(project.study.sources)))
+    with pytest.raises(ProjectError, match="Relink"):
+        project.export(path.with_suffix(".csv"))
     found = project.relink()
     assert labelled(project) == [("take", start, stop, "throw")]
     project.accept_reexports(found.reexports)
