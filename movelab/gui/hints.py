@@ -16,6 +16,8 @@ def hint(session: Session, is_demo: bool, guided: bool) -> str:
             "This study is simulated. A throw has three parts, and the first is playing: "
             "press 1 for strike out, then 2 for throw, then 3 for swing out."
         )
+    if not labelled and guided:
+        return "What is the movement that is playing? Press L and type its name."
     if not labelled:
         return "Press G to be led to the first movement to label. Then press L and type its name."
     if guided:

@@ -70,6 +70,7 @@ class Workspace(QWidget):
         self._lay_out()
         session.moved.connect(self._place_timer.start)
         session.changed.connect(self._show_hint)
+        self.offer.toggled.connect(self._show_hint)
         actions["guided"].toggled.connect(self._show_hint)
 
     def _lay_out(self) -> None:
@@ -176,7 +177,7 @@ class Workspace(QWidget):
         self.page_changed.emit()
 
     def _show_hint(self) -> None:
-        wanted = self._hinting and self.page is self.label and not self.session.blind
+        wanted = self._hinting and self.page is self.label and self.offer.isHidden()
         self.hint.say(hint(self.session, self._is_demo, self.labelling.guided) if wanted else "")
 
     def _stop_hints(self) -> None:

@@ -66,6 +66,7 @@ class Auditing:
         content = widgets.column(widgets.text(_EXPLANATION, wrap=True), line, best, spacing=10)
         last = {"Show the last result": lambda: self._report(audit)} if audit else {}
         asking.ask(self.work, "Audit", content, {"Start": start, **last, "Cancel": None})
+        size.selectAll()
 
     def answer(self, span: Span, name: str) -> bool:
         """Take a label as the answer, if an audit is going on."""

@@ -54,7 +54,7 @@ class Labelling:
         # Taken now, since playback or the mouse may move on while the name is typed.
         if spans := self.work.page.targets():
             labels = all_labels(self.session.study, self.session.track)
-            Finder(self.work, "Label", labels, lambda name: self.give(name, spans))
+            Finder(self.work, "Label as", labels, lambda name: self.give(name, spans))
         else:
             self.new_label()
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from movelab.gui import theme, widgets
-from movelab.gui.dialogs import asking
 from movelab.project.records import Label
 
 _NAME = Qt.ItemDataRole.UserRole
@@ -24,18 +23,25 @@ class Finder(QDialog):
         chosen: Callable[[str], object],
         may_create: bool = True,
     ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(title)
-        self.resize(340, 380)
+        # A popup has the keys at once. A window would lose the first letters of a quick typist.
+        super().__init__(parent, Qt.WindowType.Popup)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(300, 380)
+        # Over the side panel, so that the movement stays in view.
+        self.move(parent.mapToGlobal(QPoint(parent.width() - self.width(), 40)))
         self._labels, self._chosen, self._may_create = labels, chosen, may_create
         self.field = QLineEdit(placeholderText="Type to find" + " or create" * may_create)
         self.matches = QListWidget()
         self.matches.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setLayout(widgets.column(self.field, self.matches, margin=10))
+        content = widgets.column(
+            widgets.text(title, "heading"), self.field, self.matches, margin=10
+        )
+        self.setLayout(widgets.column(widgets.frame(content, "card")))
         self.field.textChanged.connect(self._search)
         self.matches.itemClicked.connect(lambda item: self._choose(item.data(_NAME)))
         self._search("")
-        asking.present(self)
+        self.show()
+        self.field.setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):

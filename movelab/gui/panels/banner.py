@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
 from movelab.gui import theme, widgets
 
 
 class Banner(QFrame):
+    toggled = Signal()
+
     def __init__(self, role: str, dismissed: Callable[[], object] = lambda: None) -> None:
         super().__init__()
         self.setProperty("role", role)
@@ -29,6 +32,10 @@ class Banner(QFrame):
         self.offer.setText(widgets.literal(offer))
         self.offer.setVisible(bool(offer))
         self.setVisible(bool(message))
+
+    def setVisible(self, visible: bool) -> None:
+        super().setVisible(visible)
+        self.toggled.emit()
 
     def take_offer(self) -> None:
         self.hide()
