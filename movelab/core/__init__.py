@@ -5,7 +5,7 @@ from movelab.core.errors import Cancelled, ExportError, MovelabError, ProjectErr
 from movelab.core.progress import Progress, part_of, silent
 from movelab.core.recording import Event, Recording
 from movelab.core.segment import Segment
-from movelab.core.wording import counted
+from movelab.core.wording import counted, natural_order
 
 __all__ = [
     "Cancelled",
@@ -21,6 +21,7 @@ __all__ = [
     "Recording",
     "Segment",
     "counted",
+    "natural_order",
     "part_of",
     "runs",
     "silent",

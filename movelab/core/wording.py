@@ -1,4 +1,11 @@
-"""Small help for messages."""
+"""Small help for messages and lists."""
+
+import re
+
+
+def natural_order(text: str) -> str:
+    """A sort key by which run2 comes before run10, whatever the letter case."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(12), text.casefold())
 
 
 def counted(count: int, noun: str) -> str:

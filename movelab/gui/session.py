@@ -98,7 +98,8 @@ class Session(QObject):
     def ordered_recordings(self) -> list[int]:
         """As the list shows them: person by person, and the unnamed last."""
         sources = self.study.sources
-        return sorted(sources, key=lambda k: (not sources[k].subject, sources[k].subject or ""))
+        places = {person: place for place, person in enumerate([*self.study.people, None])}
+        return sorted(sources, key=lambda key: places[sources[key].subject])
 
     def apply(self, title: str, change: Callable[[Draft], object]) -> bool:
         """Make one edit. If it is refused or cannot be saved, say so and return False."""

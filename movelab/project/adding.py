@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from movelab.core import Progress, ReadError, counted, part_of, silent
+from movelab.core import Progress, ReadError, counted, natural_order, part_of, silent
 from movelab.formats import CLOSED_SUFFIXES, RECORDING_SUFFIXES, NotARecording
 from movelab.kinematics import marker_set
 from movelab.project import cache
@@ -73,13 +73,14 @@ def recording_files(paths: Iterable[Path]) -> list[Path]:
 
 
 def _in_folder(folder: Path) -> Iterator[Path]:
-    files = sorted(
+    visible = (
         file
         for file in folder.rglob("*")
         # Hidden files, and the lock files of spreadsheets, only look like recordings.
         if not any(part.startswith((".", "~$")) for part in file.relative_to(folder).parts)
         and file.is_file()
     )
+    files = sorted(visible, key=lambda file: natural_order(file.as_posix()))
     exported = {file.stem for file in files if file.suffix.lower() in RECORDING_SUFFIXES}
     for file in files:
         suffix = file.suffix.lower()
@@ -137,8 +138,7 @@ def _read_new(study: Study, files: list[Path], progress: Progress) -> tuple[list
             hashes.add(new[path].content_hash)
         except ReadError as error:
             outcome.failed.append(error)
-    known_people = {source.subject for source in study.sources.values() if source.subject}
-    people = guess_people(list(new), known_people)
+    people = guess_people(list(new), study.people)
     rows = [row._replace(subject=name) for row, name in zip(new.values(), people, strict=True)]
     return rows, outcome
 

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeAlias
 
-from movelab.core import ProjectError, Recording
+from movelab.core import ProjectError, Recording, natural_order
 from movelab.kinematics import Body
 from movelab.project import cache
 from movelab.project.records import (
@@ -114,6 +114,11 @@ class Study:
     def names(self) -> dict[int, str]:
         """Each recording's distinct name: its stem, with folders or suffix where stems collide."""
         return _distinct_names({key: self.file(key) for key in self.sources})
+
+    @property
+    def people(self) -> list[str]:
+        named = {source.subject for source in self.sources.values()}
+        return sorted(filter(None, named), key=lambda name: (natural_order(name), name))
 
     def recording_named(self, name: str) -> Source:
         for key, known in self.names.items():

@@ -140,3 +140,12 @@ def test_a_typed_label_goes_to_the_segment_it_was_begun_on(user):
     user.type("meant")
     user.press("Return")
     assert [one.id for one in user.session.lane if one.label] == [span.id]
+
+
+def test_a_preview_does_not_outlive_the_labels_in_it(user):
+    user.label_by_name("gone")
+    user.press(".")
+    user.settle()
+    user.press("Ctrl+Z")
+    user.work.label.timeline.repaint()
+    assert not any(span.label for span in user.work.label.timeline.shown_spans)

@@ -141,3 +141,11 @@ def test_the_cache_gives_what_the_file_gives(throws):
     np.testing.assert_array_equal(fill_gaps(filled).positions, fill_gaps(from_file).positions)
     lane = throws.study.lane(key, throws.study.track_named(None).id)
     assert [span.segment for span in lane] == movelab.segment(from_file)
+
+
+def test_numbers_in_names_sort_as_numbers(tmp_path):
+    for number in (10, 2):
+        write_tsv(take(1).recording, tmp_path / f"P{number}.tsv", slice(number, 200))
+    with Project(tmp_path / "a.movelab") as project:
+        project.add(tmp_path)
+        assert list(project.study.names.values()) == project.study.people == ["P2", "P10"]

@@ -132,8 +132,9 @@ class MapPage(Page):
 
     def _colour(self) -> None:
         study, keys, places = self.session.study, self.keys, self._places
-        people = sorted({source.subject or "" for source in study.sources.values()})
-        symbols = {key: people.index(one.subject or "") for key, one in study.sources.items()}
+        unnamed = any(source.subject is None for source in study.sources.values())
+        people = [*study.people, *[None] * unnamed]
+        symbols = {key: people.index(one.subject) for key, one in study.sources.items()}
         plain = theme.current.muted
         self.people.clear()
         for symbol, person in enumerate(people):

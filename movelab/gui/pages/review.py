@@ -95,8 +95,7 @@ class ReviewPage(Page):
     def load(self, label: int | None) -> None:
         """Freeze a page of that label's suggestions, or else the safest page of any label."""
         study, track, groups = self.session.study, self.session.track, self._groups()
-        people = sorted({source.subject for source in study.sources.values() if source.subject})
-        options = [("Everybody", None), *((name, name) for name in people)]
+        options = [("Everybody", None), *((name, name) for name in study.people)]
         widgets.fill(self.person, options, self.person.currentData())
         rows = with_keys(study, track)
         if PICKED_OUT in groups:

@@ -37,7 +37,7 @@ class Timeline(QWidget):
         self._curve: tuple[object, QPixmap] | None = None
         self._recording: tuple[int, int] | None = None
         self._cursor_x = 0
-        self.session.changed.connect(self._rebuild)
+        self.session.changed.connect(self._on_changed)
         self.session.moved.connect(self._on_moved)
         self.session.revealed.connect(self._show_span)
         player.loaded.connect(self._redraw)
@@ -117,6 +117,10 @@ class Timeline(QWidget):
                 x = self._cursor_x = round(self.axis.x(self.player.row))
                 box = QRectF(x - 1, 4, 2, self.plot_box.bottom())
                 painter.fillRect(box, QColor(theme.current.danger))
+
+    def _on_changed(self) -> None:
+        self._preview = None  # It holds spans and labels as they were.
+        self._rebuild()
 
     def _rebuild(self) -> None:
         self._bands = {}
