@@ -133,9 +133,12 @@ def _rgba(colour: str, opacity: float) -> int:
 def _paint_name(painter: QPainter, box: QRectF, look: Look) -> None:
     box = box.adjusted(4, 3, -3, -3)
     ink = theme.ink_on(look.colour) if look.colour else QColor(theme.current.muted)
+    text = look.text
     if look.suggested:
         ink = QColor(theme.current.text)
-        width = min(painter.fontMetrics().horizontalAdvance(look.text) + 4, box.width() + 2)
+        if painter.fontMetrics().horizontalAdvance(text) > box.width():
+            text = text[: text.rindex("?") + 1]  # Half a confidence would mislead.
+        width = min(painter.fontMetrics().horizontalAdvance(text) + 4, box.width() + 2)
         backing = QRectF(box.left() - 2, box.top(), width, box.height())
         painter.fillRect(backing, theme.tint(theme.current.surface, 0.85))
-    strokes.words(painter, box, look.text, ink)
+    strokes.words(painter, box, text, ink)
