@@ -57,5 +57,7 @@ def start() -> tuple[Application, Window]:
 def _on_qt_message(kind: QtMsgType, _context: QMessageLogContext, text: str) -> None:
     logging.warning("Qt: %s", text)
     if kind == QtMsgType.QtFatalMsg:
-        print(f"movelab: {text.strip()}\nThe details are in {log_file()}", file=sys.stderr)
+        unreachable = "The screen cannot be reached, or a library that Qt needs for it is missing."
+        cause = unreachable if "platform plugin" in text else text
+        print(f"movelab: {cause} The details are in {log_file()}", file=sys.stderr)
         os._exit(1)
