@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 from movelab.cli.info import describe
 from movelab.core import MovelabError, ProjectError, counted
 from movelab.project import Project, backups
+from movelab.project.adding import NOTHING_FOUND
 
 
 def run(options: Namespace) -> int:
@@ -38,8 +39,7 @@ def _info(options: Namespace, index: int) -> int:
 
 def _add(project: Project, options: Namespace) -> int:
     added = project.add(*options.files, unit=options.unit, progress=_progress)
-    known = f" {len(added.known)} were there already." if added.known else ""
-    _say(f"Added {counted(len(added.recordings), 'recording')}.{known} {_size(project, None)}")
+    _say(f"{added.summary} {_size(project, None)}")
     study = project.study
     for key in added.recordings:
         for warning in study.sources[key].warnings.splitlines():
@@ -47,9 +47,7 @@ def _add(project: Project, options: Namespace) -> int:
     if added.label_files:
         files = counted(len(added.label_files), "label file")
         _say(f"Beside them: {files} such as {added.label_files[0]}; see “movelab import”.")
-    if not (added.recordings or added.known or added.failed):
-        return _complain(["There are no recordings there (C3D, TSV, MVNX, XLSX, BVH or TRC)."])
-    return _complain(added.failed)
+    return _complain([NOTHING_FOUND] if added.found_nothing else added.failed)
 
 
 def _person(project: Project, options: Namespace) -> int:

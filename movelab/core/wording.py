@@ -8,6 +8,6 @@ def natural_order(text: str) -> str:
     return re.sub(r"\d+", lambda number: number[0].zfill(12), text.casefold())
 
 
-def counted(count: int, noun: str) -> str:
-    """As in “1 label” and “2,000 labels”."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def counted(count: int, one: str, many: str = "") -> str:
+    """As in “1 label” and “2,000 labels”. `many` is for a plural that needs more than an s."""
+    return f"{count:,} {one if count == 1 else many or one + 's'}"

@@ -16,6 +16,7 @@ from movelab.project.records import Cutting, Source
 from movelab.project.store import Store
 from movelab.project.study import Study
 
+NOTHING_FOUND = "There are no recordings there (C3D, TSV, MVNX, XLSX, BVH or TRC)."
 _FILLED_WORTH_SAYING = 0.02
 _MISSING_WORTH_SAYING = 0.01
 
@@ -28,6 +29,15 @@ class Added:
     failed: list[ReadError] = field(default_factory=list)
     known: list[Path] = field(default_factory=list)
     label_files: list[Path] = field(default_factory=list)
+
+    @property
+    def summary(self) -> str:
+        known = f" {len(self.known)} were there already." if self.known else ""
+        return f"Added {counted(len(self.recordings), 'recording')}.{known}"
+
+    @property
+    def found_nothing(self) -> bool:
+        return not (self.recordings or self.known or self.failed)
 
 
 def add(store: Store, paths: list[Path], unit: str | None, progress: Progress) -> Added:

@@ -13,7 +13,7 @@ from movelab.gui.dialogs import asking
 from movelab.gui.dialogs.body import BodyEditor
 from movelab.gui.worker import Job
 from movelab.project import Project
-from movelab.project.adding import Added
+from movelab.project.adding import NOTHING_FOUND, Added
 from movelab.project.relinking import Relinking, Trouble
 
 if TYPE_CHECKING:
@@ -31,16 +31,13 @@ class Files:
         self.session.chores.submit(Job("Adding", Project.add, tuple(paths), done=self._on_added))
 
     def _on_added(self, added: Added) -> None:
-        known = f" {len(added.known)} were there already." if added.known else ""
-        summary = f"Added {counted(len(added.recordings), 'recording')}.{known}"
-        self.session.said.emit(summary)
+        self.session.said.emit(added.summary)
         if added.failed:
-            message = f"{summary} {counted(len(added.failed), 'file')} could not be read:"
+            message = f"{added.summary} {counted(len(added.failed), 'file')} could not be read:"
             causes = [f"{one.path.name}\n{one.cause} {one.remedy}" for one in added.failed]
             asking.tell(self.work, "Some files were left out", message, causes)
-        elif not added.recordings and not added.known:
-            nothing = "There are no recordings there (C3D, TSV, MVNX, XLSX, BVH or TRC)."
-            self.session.failed.emit(MovelabError(nothing))
+        elif added.found_nothing:
+            self.session.failed.emit(MovelabError(NOTHING_FOUND))
         if files := added.label_files:
             message = f"There are labels beside these recordings, in {counted(len(files), 'file')}."
             self.work.offer.say(message, "Import them", partial(self.import_labels, files))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from movelab import __version__
-from movelab.core import ExportError, Progress, silent
+from movelab.core import ExportError, Progress, counted, silent
 from movelab.formats.labels import write_csv
 from movelab.formats.writing import whole_folder
 from movelab.learning.evaluation import splits
@@ -15,7 +15,7 @@ from movelab.learning.evaluation.presets import PRESETS
 from movelab.learning.evaluation.results import Evaluation, in_words
 from movelab.learning.evaluation.style import look, styled
 from movelab.learning.evaluation.tables import tables
-from movelab.learning.evaluation.wording import counted, percent
+from movelab.learning.evaluation.wording import percent
 
 MOST_MIX_UPS = 8
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
+from movelab.core import counted
 from movelab.learning.classifiers import CLASSIFIERS
 from movelab.learning.evaluation.presets import PRESETS, default_setting
 from movelab.learning.evaluation.results import (
@@ -25,10 +26,6 @@ FEWEST_SIZES = 3
 def percent(share: float) -> str:
     """Whole percent, but never 100% for less than all."""
     return f"{min(share, 0.999):.1%}" if 0.99 < share < 1 else f"{share:.0%}"
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def verdict(evaluation: Evaluation) -> str:
