@@ -9,6 +9,7 @@ from movelab.core import Floats, Progress, Segment, part_of
 from movelab.formats.labels import write_csv
 from movelab.formats.labels.table import HEADER, table_rows
 from movelab.formats.labels.ts import write_ts
+from movelab.learning.descriptions import describe
 from movelab.project.selection import Selection, has_class
 
 
@@ -36,12 +37,11 @@ def write_npz(selection: Selection, path: Path, progress: Progress) -> None:
 
 
 def _features(selection: Selection, progress: Progress) -> tuple[Floats, list[str]]:
-    from movelab.learning import Corpus
-
     study, pairs, bodies = selection.study, [], {}
     for key, listing in selection.each(part_of(progress, 0, 0.1)):
         recording = study.recording(key)
         bodies[recording] = study.body(key)
         pairs += [(recording, Segment(item.start, item.stop)) for item in listing.items]
-    corpus = Corpus(pairs, bodies=bodies, progress=part_of(progress, 0.1, 1))
-    return corpus.paper_features, list(corpus.paper_channel_names)
+    none_known = np.full(len(pairs), -1)
+    described = describe(pairs, bodies, None, none_known, part_of(progress, 0.1, 1))
+    return described.paper, described.paper_names
