@@ -5,7 +5,6 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
-from zipfile import BadZipFile
 
 import numpy as np
 
@@ -39,7 +38,6 @@ class Lesson:
 
     corpus: Corpus
     spans: list[Span]
-    keys: list[str]
     labels: dict[int, str]
     unsure: list[int]
     unread: list[ReadError]
@@ -63,7 +61,7 @@ class Lesson:
             preset=preset,
             classifiers=classifiers,
             seed=seed,
-            checkpoint=cache.folder("evaluations") / cache.digest(self.keys),
+            checkpoint=cache.folder("evaluations") / cache.digest(self.corpus.keys),
             progress=progress,
         )
 
@@ -88,7 +86,7 @@ class Learner:
         own = list(_members(study, self.track, unread, progress))
         members = own + list(_teachers_members(study, self.track, unread, progress))
         keys = [f"{one.key}:{span.start}:{span.stop}" for one in members for span in one.spans]
-        if self._lesson is not None and keys == self._lesson.keys:
+        if self._lesson is not None and keys == self._lesson.corpus.keys:
             corpus = self._lesson.corpus
         else:
             corpus = self._build(study, members, keys, progress)
@@ -100,7 +98,6 @@ class Learner:
         self._lesson = Lesson(
             corpus=corpus,
             spans=[span for one in own for span in one.spans],
-            keys=keys,
             labels={i: name for i, name in enumerate(names) if name and name != UNSURE},
             unsure=[i for i, name in enumerate(names) if name == UNSURE],
             unread=unread,
@@ -161,7 +158,7 @@ class Learner:
             bodies[recording] = one.study.body(one.recording)
             pairs += [(recording, span.segment) for span in one.spans]
         corpus = Corpus(pairs, bodies=bodies, keys=keys, previous=previous, progress=progress)
-        self._unsaved += len(set(keys).difference((previous and previous.keys) or ()))
+        self._unsaved += len(set(keys).difference(previous.keys if previous else ()))
         if self._unsaved > _UNSAVED_SHARE * len(keys):
             self._unsaved = 0
             with suppress(OSError):  # Without the cache it only takes longer next time.
@@ -172,7 +169,7 @@ class Learner:
 def _load(file: Path) -> Corpus | None:
     try:
         return Corpus.load(file)
-    except (OSError, ValueError, EOFError, BadZipFile):
+    except (OSError, ValueError):
         return None
 
 
