@@ -61,11 +61,18 @@ class _Mark(NamedTuple):
     flag: int = 0
 
 
-def write_c3d_events(path: Path, original: Path, listing: Listing, events: Sequence[Event]) -> None:
+def write_c3d_events(
+    path: Path,
+    original: Path,
+    listing: Listing,
+    events: Sequence[Event],
+    people: Sequence[str] = (),
+) -> None:
     """Write a copy of the C3D file `original`. Raises ExportError if the events do not fit.
 
     `events` are the recording's. They show where the file's clock starts, and are added if the
-    file has none of its own.
+    file has none of its own. `people` are prefixes of labels, such as "Anna:", which are replaced
+    by "S1:" and so on.
     """
     header = read_header(original)
     marks = _own_marks(header)
@@ -83,6 +90,7 @@ def write_c3d_events(path: Path, original: Path, listing: Listing, events: Seque
         )
     parameters = {key: one for key, one in header.parameters.items() if _KEPT.fullmatch(key)}
     parameters |= _event_parameters(listing.name, marks, header.processor)
+    parameters = {key: _without_names(one, people) for key, one in parameters.items()}
     if "EVENT_CONTEXT:LABELS" not in parameters and any(one.icon for one in marks):
         parameters["EVENT_CONTEXT:USED"] = _integer(3, parameters["EVENT:USED"], header.processor)
         parameters["EVENT_CONTEXT:LABELS"] = C3dParameter(TEXT, (7, 3), b"GeneralLeft   Right  ")
@@ -101,6 +109,22 @@ def write_c3d_events(path: Path, original: Path, listing: Listing, events: Seque
         copy.write(first + _section(parameters, header.processor).ljust(blocks * BLOCK, b"\0"))
         source.seek((data_block - 1) * BLOCK)
         shutil.copyfileobj(source, copy)
+
+
+def _without_names(parameter: C3dParameter, people: Sequence[str]) -> C3dParameter:
+    """Return a parameter in whose texts each person's prefix is a number."""
+    old = new = parameter.texts()
+    for number, prefix in sorted(enumerate(people, 1), key=lambda pair: len(pair[1])):
+        new = [
+            f"S{number}{prefix[-1]}{text[len(prefix) :]}" if text.startswith(prefix) else other
+            for text, other in zip(old, new, strict=True)
+        ]
+    return parameter if new == old else _text_parameter([text.encode()[:_BYTE] for text in new])
+
+
+def _text_parameter(texts: Sequence[bytes]) -> C3dParameter:
+    width = max(map(len, texts), default=0) or 1
+    return C3dParameter(TEXT, (width, len(texts)), b"".join(text.ljust(width) for text in texts))
 
 
 def _with_events(own: list[_Mark], header: Header, listing: Listing, zero: float) -> list[_Mark]:
@@ -190,11 +214,9 @@ def _event_parameters(
     columns: list[list[Any]] = [[mark[at] for mark in marks] for at in range(1, len(_Mark._fields))]
     blank = [b" "] * len(marks)
     for key, texts in (*zip(_EVENT_TEXTS, columns, strict=False), ("SUBJECTS", blank)):
-        width = max(map(len, texts), default=0) or 1
-        if width > _BYTE or width * len(texts) > _LONGEST_TEXTS:
+        parameters[f"EVENT:{key}"] = stored = _text_parameter(texts)
+        if stored.shape[0] > _BYTE or len(stored.data) > _LONGEST_TEXTS:
             raise ExportError(f"The names of labels or tracks in {name} are too long for C3D.")
-        data = b"".join(text.ljust(width) for text in texts)
-        parameters[f"EVENT:{key}"] = C3dParameter(TEXT, (width, len(texts)), data)
     for key, numbers in zip(_EVENT_NUMBERS, columns[len(_EVENT_TEXTS) :], strict=True):
         data = struct.pack(f"{processor.order}{len(marks)}H", *numbers)
         parameters[f"EVENT:{key}"] = C3dParameter(INTEGER, (len(marks),), data)

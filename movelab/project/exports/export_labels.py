@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from movelab.core import ExportError, Progress, ReadError
+from movelab.core.person_ids import is_person_id
 from movelab.formats.labels import write_csv
 from movelab.formats.labels.c3d_events import write_c3d_events
 from movelab.formats.labels.dfki import write_dfki
@@ -15,6 +16,7 @@ from movelab.formats.labels.listing import LinkedVideo, Listing
 from movelab.formats.labels.segment_table import HEADER, table_rows
 from movelab.formats.labels.xlsx import write_xlsx
 from movelab.formats.recordings.c3d.c3d_writer import write_c3d
+from movelab.kinematics.body.name_prefixes import split_owners
 from movelab.project.editing.study import Study
 from movelab.project.exports.selection import Selection, has_label
 from movelab.project.recordings.summing_up import summed_up
@@ -55,14 +57,27 @@ def write_c3d_files(selection: Selection, folder: Path, progress: Progress) -> N
     study = selection.study
     for key, listing, path in _files(selection.only(has_label), folder, progress, ".c3d"):
         recording, original = study.load(key, filled=False), study.file(key)
+        people = _named_prefixes(study, key)
         if original.suffix.lower() == ".c3d":
             _check_unchanged(study, key)
-            write_c3d_events(path, original, listing, recording.events)
+            write_c3d_events(path, original, listing, recording.events, people)
         else:
             points = folder / ".points"
             write_c3d(recording, points)
-            write_c3d_events(path, points, listing, recording.events)
+            write_c3d_events(path, points, listing, recording.events, people)
             points.unlink()
+
+
+def _named_prefixes(study: Study, key: int) -> list[str]:
+    """Return the prefixes of a recording's points, such as "Anna:", unless all are ids."""
+    names, people = study.load(key).point_names, {body.person for body in study.bodies(key)}
+    prefixes = {}
+    for name, (_, rest) in zip(names, split_owners(tuple(names)), strict=True):
+        prefix = name.removesuffix(rest)
+        # In "Marker_1", nobody is named.
+        if prefix.endswith(":") or (prefix and prefix[:-1] in people and not rest.isdecimal()):
+            prefixes[prefix] = is_person_id(prefix[:-1])
+    return [] if all(prefixes.values()) else list(prefixes)
 
 
 def _files(

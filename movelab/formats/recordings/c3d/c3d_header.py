@@ -4,6 +4,7 @@ Parameters are kept as bytes and decoded when asked for, because any of them may
 another type than the standard says, or damaged, and most are never needed.
 """
 
+import itertools
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -55,6 +56,12 @@ class C3dParameter:
     shape: tuple[int, ...]
     data: bytes
 
+    def texts(self) -> list[str]:
+        """Return the strings without padding. There are none unless the kind is TEXT."""
+        width = self.shape[0] if self.shape else 1
+        starts = range(0, len(self.data), width or 1) if self.kind == TEXT else ()
+        return [_text(self.data[at : at + width]) for at in starts]
+
 
 @dataclass(frozen=True)
 class Header:
@@ -93,14 +100,9 @@ class Header:
 
     def texts(self, key: str) -> list[str]:
         """Return a parameter's strings without padding, then those of KEY2, KEY3 and so on."""
-        texts: list[str] = []
-        parameter, part = self.parameters.get(key), 1
-        while parameter is not None and parameter.kind == TEXT:
-            data, width = parameter.data, parameter.shape[0] if parameter.shape else 1
-            texts += [_text(data[at : at + width]) for at in range(0, len(data), width or 1)]
-            part += 1
-            parameter = self.parameters.get(f"{key}{part}")
-        return texts
+        keys = itertools.chain([key], (f"{key}{part}" for part in itertools.count(2)))
+        stored = itertools.takewhile(self.parameters.__contains__, keys)
+        return [text for one in stored for text in self.parameters[one].texts()]
 
 
 def read_header(path: Path) -> Header:
