@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from movelab.cli.parser import COMMANDS, build_parser
+from movelab.cli.parser import COMMANDS, build_parser, find_command
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -22,12 +22,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if absent := [str(path) for path in paths if not path.exists()]:
             parser.error(f"{absent[0]} is neither a command nor a file or folder")
         return _open_window(paths, demo=None)
-    options = parser.parse_args(words)
-    if options.command == "demo":
-        return _open_window([], demo="whole body" if options.whole_body else "arm")
-    from movelab.cli.terminal import run
-
-    return run(options)
+    values = vars(parser.parse_args(words))
+    if (name := values.pop("command")) == "demo":
+        return _open_window([], demo="whole body" if values["whole_body"] else "arm")
+    return find_command(name).run(name, values)
 
 
 def _expanded(word: str) -> list[str]:

@@ -6,11 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from movelab.cli.terminal import track_size
 from movelab.core import counted
 from movelab.formats import Answers, read
 from movelab.kinematics import find_bodies
-from movelab.project import SUFFIX, Project
+from movelab.project import BLOCKS, SUFFIX, Project, Study
 from movelab.project.front_end import body_lines
 
 
@@ -18,6 +17,13 @@ def describe(path: Path, answers: Answers) -> str:
     """Return lines that describe a recording's file or a project."""
     lines = _project(path) if path.suffix.lower() == SUFFIX else _recording(path, answers)
     return "\n  ".join([str(path), *lines])
+
+
+def track_size(study: Study, name: str | None) -> str:
+    """Return how many movements, actions or events a track has, in words."""
+    track = study.track_named(name)
+    noun = "movement" if track.kind == BLOCKS else track.kind.removesuffix("s")
+    return counted(sum(not segment.rest for segment in study.segments(track.id)), noun)
 
 
 def _recording(path: Path, answers: Answers) -> Iterator[str]:
@@ -48,7 +54,7 @@ def _project(path: Path) -> Iterator[str]:
     for key, track in study.tracks.items():
         labels = Counter(study.labels[one.label].name for one in study.segments(key) if one.label)
         yield (
-            f"track {track.name}: {track_size(study, track)}, "
+            f"track {track.name}: {track_size(study, track.name)}, "
             f"{labels.total():,} labelled, {len(study.suggested(key)):,} suggested"
         )
         yield from (f"  {name}: {count}" for name, count in labels.most_common())

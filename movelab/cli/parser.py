@@ -2,8 +2,12 @@
 
 from argparse import ArgumentParser
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from movelab import __version__
+
+if TYPE_CHECKING:
+    from movelab.cli.command import Command
 
 # Each command's module in `movelab.cli.commands`, and its line of help.
 COMMANDS = {
@@ -13,8 +17,8 @@ COMMANDS = {
     "people": ("recording_commands", "show the people, or set them all in one step"),
     "person": ("recording_commands", "say whom recordings show"),
     "body": ("body_commands", "show or correct the body, and choose whom a track follows"),
-    "segment": ("labelling_commands", "cut again, keeping all labels and the borders that you set"),
-    "events": ("labelling_commands", "make a track from the events in the recordings' files"),
+    "segment": ("cutting_commands", "cut again, or find actions; all labels stay"),
+    "events": ("cutting_commands", "make a track from the events in the recordings' files"),
     "marked": ("labelling_commands", "say that every action in some recordings is labelled"),
     "import": ("exchange_commands", "import label files"),
     "suggest": ("labelling_commands", "learn from your labels, and suggest the others"),
@@ -22,7 +26,7 @@ COMMANDS = {
     "apply": ("labelling_commands", "use a model on recordings, without a project"),
     "measure": ("body_commands", "show or choose the point that is measured for each label"),
     "export": ("exchange_commands", "write labels, measures, trajectories or a model"),
-    "evaluate": ("labelling_commands", "compare the classifiers on your labels; writes a report"),
+    "evaluate": ("paper_commands", "score the classifiers and the finder; writes a report"),
     "blind-copy": ("paper_commands", "make a project without labels, for a second annotator"),
     "compare": ("paper_commands", "say how well a second annotator agrees; writes a report"),
     "figure": ("paper_commands", "draw a figure for print, with its numbers as CSV"),
@@ -50,13 +54,17 @@ def build_parser(chosen: str | None) -> ArgumentParser:
     commands = parser.add_subparsers(
         dest="command", title="commands", metavar="", prog="movelab", required=True
     )
-    for name, (topic, text) in COMMANDS.items():
+    for name, (_, text) in COMMANDS.items():
         command = commands.add_parser(name, help=text, description=text)
         if name == "demo":
             command.add_argument("--whole-body", action="store_true", help="walking, sitting, ...")
-        if name == chosen and topic is not None:
-            module = import_module(f"movelab.cli.commands.{topic}")
-            stem = name.replace("-", "_")
-            getattr(module, f"{stem}_options")(command)
-            command.set_defaults(run=getattr(module, f"run_{stem}"))
+        elif name == chosen:
+            find_command(name).add_options(command)
     return parser
+
+
+def find_command(name: str) -> "Command":
+    """Import the module of a command, and return its `run_NAME`."""
+    module = import_module(f"movelab.cli.commands.{COMMANDS[name][0]}")
+    found: Command = getattr(module, f"run_{name.replace('-', '_')}")
+    return found

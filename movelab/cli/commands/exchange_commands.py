@@ -1,45 +1,26 @@
 """The commands that move labels in and out: `import` and `export`."""
 
-from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from argparse import ArgumentTypeError, BooleanOptionalAction
 from pathlib import Path
+from typing import Any
 
-from movelab.cli.terminal import complain, on_project, project_options, say, show_progress
+from movelab.cli.command import (
+    OVERWRITE,
+    PROJECT,
+    command,
+    flag,
+    option,
+    path,
+    repeated,
+    section,
+)
+from movelab.cli.terminal import complain, say, show_progress
 from movelab.core import counted
-from movelab.formats.labels.import_options import COUNTS, MEANINGS, SHAPES, UNITS, ImportOptions
+from movelab.formats.labels.import_options import COUNTS, MEANINGS, SHAPES, UNITS
 from movelab.project import Project
 from movelab.project.front_end import EXPORT_FORMATS, summed_up_sentences
 
 _OTHER_WORDS = {"end": "stop", "person": "subject", "time": "start", "comment": "note"}
-
-
-def add_reading_options(parser: ArgumentParser) -> None:
-    """Add the options that say how to read label files. `reading_options` collects them."""
-    option = parser.add_argument_group("where movelab cannot tell, or guesses wrong").add_argument
-    about = "; ".join(f"{key}: {text.lower()}" for key, text in SHAPES.items())
-    option("--shape", choices=list(map(str, SHAPES)), metavar="SHAPE", help=about)
-    about = f"what a column means: {', '.join(MEANINGS)}; by title, or by number from 1"
-    option(
-        "--column", type=_column, action="append", default=[], metavar="MEANING=TITLE", help=about
-    )
-    option("--unit", choices=UNITS, help="the unit of the times")
-    option("--fps", type=float, help="frames a second, of timecode or of a video's frames")
-    about = "the first row is 0 or 1, or times count from the start of the uncropped capture"
-    option("--count-from", choices=COUNTS, help=about)
-    option("--offset", type=float, metavar="SECONDS", help="the files' time at the first row")
-    option(
-        "--end-included", action=BooleanOptionalAction, help="an end frame is part of its segment"
-    )
-    option("--recording", metavar="NAME", help="the recording that all segments belong to")
-    option("--label", metavar="NAME", help="the label of all segments, for a table that has none")
-
-
-def reading_options(options: Namespace, track: str | None = None) -> ImportOptions:
-    """Return what the user said with the options of `add_reading_options`."""
-    columns: dict[str, list[str]] = {}
-    for meaning, title in options.column:
-        columns.setdefault(meaning, []).append(title)
-    names = "shape", "unit", "fps", "count_from", "offset", "end_included", "recording", "label"
-    return ImportOptions(columns, track=track, **{name: getattr(options, name) for name in names})
 
 
 def _column(text: str) -> tuple[str, str]:
@@ -50,69 +31,77 @@ def _column(text: str) -> tuple[str, str]:
     return meaning, title
 
 
-def import_options(parser: ArgumentParser) -> None:
-    """Add the options of `movelab import`."""
-    project_options(parser)
-    option = parser.add_argument
-    option(
-        "files",
-        type=Path,
-        nargs="+",
-        metavar="LABELS",
-        help="label files, or a colleague's project",
-    )
-    option(
-        "--track", help="put all on this track (default: those that the files name, or the first)"
-    )
-    option("--overwrite", action="store_true", help="let the files win over your own labels")
-    add_reading_options(parser)
+def by_meaning(columns: list[tuple[str, str]]) -> dict[str, list[str]]:
+    """Return the titles that `--column` gave for each meaning."""
+    return {key: [title for meaning, title in columns if meaning == key] for key, _ in columns}
 
 
-@on_project
-def run_import(project: Project, options: Namespace) -> int:
+# But for --column, their names are the fields of `ImportOptions`.
+READING_OPTIONS = section(
+    "where movelab cannot tell, or guesses wrong",
+    option(
+        "--shape",
+        "; ".join(f"{key}: {text.lower()}" for key, text in SHAPES.items()),
+        choices=list(map(str, SHAPES)),
+        metavar="SHAPE",
+    ),
+    repeated(
+        "--column",
+        f"what a column means: {', '.join(MEANINGS)}; by title, or by number from 1",
+        type=_column,
+        metavar="MEANING=TITLE",
+    ),
+    option("--unit", "the unit of the times", choices=UNITS),
+    option("--fps", "frames a second, of timecode or of a video's frames", type=float),
+    option("--count-from", "the first row, or the start of the uncropped capture", choices=COUNTS),
+    option("--offset", "the files' time at the first row", type=float, metavar="SECONDS"),
+    option("--end-included", "an end frame is part of its segment", action=BooleanOptionalAction),
+    option("--recording", "the recording that all segments belong to", metavar="NAME"),
+    option("--label", "the label of all segments, for a table that has none", metavar="NAME"),
+)
+
+
+@command(
+    PROJECT,
+    path("files", "label files, or a colleague's project", nargs="+", metavar="LABELS"),
+    option("--track", "put all on this track (default: those that the files name, or the first)"),
+    flag("--overwrite", "let the files win over your own labels"),
+    READING_OPTIONS,
+)
+def run_import(
+    project: Project,
+    files: list[Path],
+    overwrite: bool,
+    column: list[tuple[str, str]],
+    **reading: Any,
+) -> int:
     """Import label files, and print what was assumed."""
-    reading = vars(reading_options(options, options.track))
-    plan = project.import_labels(*options.files, overwrite=options.overwrite, **reading)
-    for guess in summed_up_sentences(plan.guesses):
-        say(guess)
-    say(plan.summary(options.overwrite))
+    plan = project.import_labels(*files, overwrite=overwrite, columns=by_meaning(column), **reading)
+    say(*summed_up_sentences(plan.guesses), plan.summary(overwrite))
     conflicts, problems = summed_up_sentences(plan.conflicts), summed_up_sentences(plan.problems)
-    if options.overwrite:
-        for conflict in conflicts:
-            say(f"Overwritten: {conflict}")
+    if overwrite:
+        say(*(f"Overwritten: {conflict}" for conflict in conflicts))
         return complain(problems)
     hint = ["Your own labels were kept. --overwrite lets the file win."] * bool(conflicts)
     return complain([*problems, *conflicts, *hint])
 
 
-def export_options(parser: ArgumentParser) -> None:
-    """Add the options of `movelab export`."""
-    project_options(parser)
-    option = parser.add_argument
-    option("out", type=Path, metavar="OUT")
-    option("--format", help=f"{', '.join(EXPORT_FORMATS)} (default: by OUT's ending)")
-    option("--include-suggested", action="store_true", help="also write suggestions")
-    option(
-        "--overwrite", action="store_true", help="also replace files that others wrote or edited"
-    )
-    option("--track", help="only this track (default: all)")
-    for flag, name in (("--curve", "curves"), ("--point", "points")):
-        formats = ", ".join(key for key, one in EXPORT_FORMATS.items() if name in one.options)
-        about = f"a {flag[2:]} to include in {formats}; can be repeated"
-        option(flag, dest=name, action="append", default=[], metavar="NAME", help=about)
+def _for_formats(name: str) -> str:
+    formats = ", ".join(key for key, one in EXPORT_FORMATS.items() if name in one.options)
+    return f"to include in {formats}; can be repeated"
 
 
-@on_project
-def run_export(project: Project, options: Namespace) -> int:
+@command(
+    PROJECT,
+    path("out", metavar="OUT"),
+    option("--format", f"{', '.join(EXPORT_FORMATS)} (default: by OUT's ending)"),
+    flag("--include-suggested", "also write suggestions"),
+    OVERWRITE,
+    option("--track", "only this track (default: all)"),
+    repeated("--curve", _for_formats("curves"), dest="curves", metavar="NAME"),
+    repeated("--point", _for_formats("points"), dest="points", metavar="NAME"),
+)
+def run_export(project: Project, out: Path, **options: Any) -> int:
     """Export the project in one format."""
-    files = project.export(
-        options.out,
-        options.format,
-        include_suggested=options.include_suggested,
-        overwrite=options.overwrite,
-        track=options.track,
-        curves=options.curves,
-        points=options.points,
-        progress=show_progress,
-    )
-    return say("\n".join([f"Wrote {counted(len(files), 'file')}: {options.out}", *files.notes]))
+    files = project.export(out, **options, progress=show_progress)
+    return say(f"Wrote {counted(len(files), 'file')}: {out}", *files.notes)

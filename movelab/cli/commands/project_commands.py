@@ -1,52 +1,36 @@
 """The commands about the project file: `undo`, `redo`, `restore` and `annotator`."""
 
-from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
-from movelab.cli.terminal import (
-    complain,
-    on_project,
-    project_options,
-    say,
-)
+from movelab.cli.command import PROJECT, command, flag, option, path
+from movelab.cli.terminal import complain, say
 from movelab.project import Project, backups, checked_name, save_annotator, saved_annotator
 
 
-def undo_options(parser: ArgumentParser) -> None:
-    """Add the options of `movelab undo`."""
-    project_options(parser)
+@command(PROJECT)
+def run_undo(project: Project) -> int:
+    """Take back the last edit."""
+    title = project.undo()
+    return say(f"Undone: {title}") if title else complain(["There is nothing to undo."])
 
 
-@on_project
-def run_undo(project: Project, options: Namespace) -> int:
-    """Take back the last edit, or repeat it."""
-    title = project.undo() if options.command == "undo" else project.redo()
-    if title is None:
-        return complain([f"There is nothing to {options.command}."])
-    return say(f"{options.command.capitalize()}ne: {title}")
+@command(PROJECT)
+def run_redo(project: Project) -> int:
+    """Repeat the edit that was last undone."""
+    title = project.redo()
+    return say(f"Redone: {title}") if title else complain(["There is nothing to redo."])
 
 
-redo_options, run_redo = undo_options, run_undo
-
-
-def restore_options(parser: ArgumentParser) -> None:
-    """Add the options of `movelab restore`."""
-    project_options(parser)
-    parser.add_argument("--force", action="store_true", help="even if the project is not damaged")
-
-
-def run_restore(options: Namespace) -> int:
+@command(path("file", metavar="PROJECT"), flag("--force", "even if the project is not damaged"))
+def run_restore(file: Path, force: bool) -> int:
     """Put the newest whole backup in the project's place."""
-    return say(backups.restore(options.project.resolve(), force=options.force))
+    return say(backups.restore(file.resolve(), force=force))
 
 
-def annotator_options(parser: ArgumentParser) -> None:
-    """Add the options of `movelab annotator`."""
-    parser.add_argument("name", nargs="?", metavar="NAME", help='"" for no name')
-
-
-def run_annotator(options: Namespace) -> int:
+@command(option("name", '"" for no name', nargs="?", metavar="NAME"))
+def run_annotator(name: str | None) -> int:
     """Show or set the name under which this user's labels are saved."""
-    if options.name is not None:
-        save_annotator(options.name.strip() and checked_name(options.name, "person"))
+    if name is not None:
+        save_annotator(name.strip() and checked_name(name, "person"))
     name = saved_annotator()
     return say(f"Your labels are saved {f'under the name {name}' if name else 'without a name'}.")

@@ -1,61 +1,65 @@
 """The `video` command."""
 
-from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from movelab.cli.terminal import complain, on_project, project_options, say
+from movelab.cli.command import PROJECT, command, flag, one_of, option, path
+from movelab.cli.terminal import complain, say
 from movelab.core import MovelabError
 from movelab.project import Project
 from movelab.project.front_end import OFFSET_WORDS, VideoInfo
 
 
-def video_options(parser: ArgumentParser) -> None:
-    """Add the options of `movelab video`."""
-    project_options(parser)
-    option = parser.add_argument
-    option(
+@command(
+    PROJECT,
+    path(
         "places",
-        type=Path,
+        "videos to attach by their names, or one video for --recording",
         nargs="*",
         metavar="FILE_OR_FOLDER",
-        help="videos to attach by their names, or one video for --recording",
-    )
-    option("--find", action="store_true", help="look for videos beside the recordings")
-    option("--recording", metavar="NAME", help="the recording that the other options concern")
-    option("--camera", metavar="NAME", help="one of its videos, or a name for a new one")
-    option = parser.add_mutually_exclusive_group().add_argument
-    option("--offset", type=float, metavar="SECONDS", help="the time in the video at row 0")
-    option(
-        "--moment",
-        type=float,
-        nargs=2,
-        metavar=("IN_RECORDING", "IN_VIDEO"),
-        help="set the offset from one moment's time in both, in seconds",
-    )
-    option("--remove", action="store_true", help="take the video out of the project")
-
-
-@on_project
-def run_video(project: Project, options: Namespace) -> int:
+    ),
+    flag("--find", "look for videos beside the recordings"),
+    option("--recording", "the recording that the other options concern", metavar="NAME"),
+    option("--camera", "one of its videos, or a name for a new one", metavar="NAME"),
+    one_of(
+        option("--offset", "the time in the video at row 0", type=float, metavar="SECONDS"),
+        option(
+            "--moment",
+            "set the offset from one moment's time in both, in seconds",
+            type=float,
+            nargs=2,
+            metavar=("IN_RECORDING", "IN_VIDEO"),
+        ),
+        flag("--remove", "take the video out of the project"),
+    ),
+)
+def run_video(
+    project: Project,
+    places: list[Path],
+    find: bool,
+    recording: str | None,
+    camera: str | None,
+    offset: float | None,
+    moment: list[float] | None,
+    remove: bool,
+) -> int:
     """Attach, change or remove videos, and then list them."""
-    offset = options.moment[1] - options.moment[0] if options.moment else options.offset
-    name, unsolved = options.recording, []
-    if name is None:
-        if offset is not None or options.remove or options.camera:
+    offset, unsolved = moment[1] - moment[0] if moment else offset, []
+    if recording is None:
+        if offset is not None or remove or camera:
             raise MovelabError("Say which recording is meant, with --recording.")
-        if options.find or options.places:
-            found = project.find_videos(*options.places)
+        if find or places:
+            found = project.find_videos(*places)
             say(found.summary)
             unsolved = found.unsolved
-    elif options.find or len(options.places) > (0 if options.remove else 1):
+    elif find or len(places) > (0 if remove else 1):
         raise MovelabError("With --recording, attach one file, or name a video with --camera.")
-    elif options.places:
-        project.attach_video(name, options.places[0], camera=options.camera, offset=offset)
-    elif options.remove:
-        project.remove_video(name, options.camera)
+    elif places:
+        project.attach_video(recording, places[0], camera=camera, offset=offset)
+    elif remove:
+        project.remove_video(recording, camera)
     elif offset is not None:
-        project.set_video_offset(name, offset, options.camera)
-    say("\n".join(map(_line, project.videos(name))) or "There are no videos.")
+        project.set_video_offset(recording, offset, camera)
+    say("\n".join(map(_line, project.videos(recording))) or "There are no videos.")
     return complain(unsolved)
 
 
