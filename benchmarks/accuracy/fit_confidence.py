@@ -66,7 +66,7 @@ def simulate(data: DataSet) -> dict[str, Outcomes]:
         for number, labels in enumerate(labellings(data, corpus, way)):
             # Studies of one movement a recording have no order, so some runs go without.
             previous = corpus.previous if number % 3 else np.full(len(corpus), -1)
-            votes = Votes(corpus.graph, corpus.details, previous, {i: truth[i] for i in labels})
+            votes = Votes(corpus.points, previous, {i: truth[i] for i in labels})
             free = np.delete(np.arange(len(corpus)), list(labels))
             signs = {name: v[free] for name, v in confidence.confidence_signs(votes).items()}
             right = votes.seeds.classes[votes.winners] == truth

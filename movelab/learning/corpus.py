@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from os import PathLike
 
 import numpy as np
@@ -29,6 +30,7 @@ from movelab.learning.classifiers.interface import Training
 from movelab.learning.descriptions import Descriptions, describe
 from movelab.learning.graph.segment_graph import SegmentGraph
 from movelab.learning.naming import advice
+from movelab.learning.naming.votes import SegmentPoints
 from movelab.learning.places import BorrowedSegments, SegmentPlaces
 
 # Raise the last number when a change within one release makes saved corpora wrong.
@@ -41,16 +43,22 @@ class Suggestions:
     """One entry per segment. Given labels come back as they are, with confidence 1.
 
     Attributes:
-        labels: None if no label was given.
+        classes: (segments,) places in `names`, or -1 if no label was given.
         confidence: (segments,) the chance that the label is right.
         unfamiliar: (segments,) whether the segment is unlike everything labelled.
         confused: Pairs of labels that name the same movement. Neither of them is sure.
     """
 
-    labels: list[str | None]
+    names: Sequence[str]
+    classes: Ints
     confidence: Floats
     unfamiliar: Mask
     confused: Sequence[tuple[str, str]] = ()
+
+    @cached_property
+    def labels(self) -> list[str | None]:
+        """The name of each segment's class, or None if no label was given."""
+        return list(map([*self.names, None].__getitem__, self.classes.tolist()))
 
 
 @dataclass(frozen=True)
@@ -131,6 +139,12 @@ class Corpus:
             raise ValueError("expected a corpus that was made with_paper")
         return self.described.paper.values
 
+    @cached_property
+    def points(self) -> SegmentPoints:
+        """The segments as the default classifier sees them. There must be one."""
+        assert self.graph is not None
+        return SegmentPoints(self.graph, self.details)
+
     def save(self, path: str | PathLike[str]) -> None:
         """Write a cache file, which only this version of movelab reads."""
         archive.save(path, self._contents, _CACHE_VERSION)
@@ -161,7 +175,8 @@ class Corpus:
         settings = chosen.settings(parameters)
         names, examples = self._examples(labels)
         if not examples:
-            return Suggestions([None] * len(self), np.zeros(len(self)), np.ones(len(self), bool))
+            count = len(self)
+            return Suggestions([], np.full(count, -1), np.zeros(count), np.ones(count, bool))
         training = Training(examples, settings, seed, progress=progress)
         model = default = chosen.train(self, training)
         if not isinstance(default, graph_classifier.GraphModel):
@@ -178,7 +193,7 @@ class Corpus:
         # Of two names for one movement, either may be the one that the user means.
         confidence[unlabelled & np.isin(classes, pairs)] /= 2
         confused = [(names[a], names[b]) for a, b in pairs]
-        return Suggestions([names[c] for c in classes.tolist()], confidence, unfamiliar, confused)
+        return Suggestions(names, classes, confidence, unfamiliar, confused)
 
     @one_blas_thread()
     def next_to_label(self, labels: Mapping[int, str], skip: Collection[int] = ()) -> int:

@@ -99,7 +99,7 @@ def first_examples(
     names, targets = np.unique(labels, return_inverse=True)
     taught = dict(enumerate(targets.tolist(), len(windows)))
     # Windows that happen to follow each other say nothing about the order of actions.
-    votes = Votes(corpus.graph, corpus.details, np.full(len(corpus), -1), taught)
+    votes = Votes(corpus.points, np.full(len(corpus), -1), taught)
     free = chances_of(votes)[0][: len(windows)] >= _LEAST_FAMILIAR
     named = names[votes.winners[: len(windows)]]
     points = np.hstack([corpus.graph.summary, corpus.embedding])

@@ -33,8 +33,7 @@ class GraphModel:
 def train(corpus: PreparedSegments, training: Training) -> GraphModel:
     """Return the trained model. It uses all segments, so `scale_on` and `validation` are unused."""
     training.require_examples()
-    assert corpus.graph is not None
-    votes = Votes(corpus.graph, corpus.details, corpus.previous, training.examples)
+    votes = Votes(corpus.points, corpus.previous, training.examples)
     return GraphModel(
         votes.seeds.classes[votes.winners], *chances_of(votes), confused_classes(votes)
     )

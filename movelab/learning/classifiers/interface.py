@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from movelab.core import Floats, Ints, MovelabError, Progress, silent
-from movelab.learning.descriptions import NamedChannels
-from movelab.learning.graph.segment_graph import SegmentGraph
+from movelab.learning.naming.votes import SegmentPoints
 
 
 @dataclass(frozen=True)
@@ -46,9 +45,11 @@ class Training:
 class PreparedSegments(Protocol):
     """What a classifier may know about the segments. See `Corpus`, which provides it."""
 
-    details: NamedChannels
-    graph: SegmentGraph | None
     previous: Ints
+
+    @property
+    def points(self) -> SegmentPoints:
+        """The segments as the default classifier sees them."""
 
     @property
     def paper_features(self) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -129,9 +130,16 @@ class SegmentGraph:
         (anchors, k) gives (segments, k), and (anchors,) gives (segments,). With `columns`, which
         picks one of the k for each segment, the result is (segments,).
         """
-        ties = (values[tie] if columns is None else values[tie, columns] for tie in self.anchors.T)
-        weighted = (share * tie.T for share, tie in zip(self.shares.T, ties, strict=True))
-        return np.transpose(sum(weighted))
+        values = np.ascontiguousarray(values.T, np.float32)
+        if columns is None:
+            return np.transpose(sum(share * values.take(tie, -1) for tie, share in self._ties))
+        offsets = columns * values.shape[1]
+        return np.asarray(sum(share * values.take(offsets + tie) for tie, share in self._ties))
+
+    @cached_property
+    def _ties(self) -> list[tuple[Ints, Floats]]:
+        """The columns of `anchors` and `shares`, each in one piece of memory."""
+        return list(zip(self.anchors.T.copy(), self.shares.T.copy(), strict=True))
 
     def _place(self, encoded: Encoded, rows: Ints, progress: Progress) -> None:
         """Fill in these rows' summaries, and the ties of those that have none."""

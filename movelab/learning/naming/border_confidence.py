@@ -4,8 +4,6 @@ A part of an action can look very like its class, so a sure name does not make a
 The user's own examples show whether the automatic cuts suit the actions.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from movelab.core import Floats, Ints
@@ -35,30 +33,27 @@ def best_overlaps(examples: Ints, cuts: Ints) -> Floats:
     return best
 
 
-def border_chances(
-    suggested: Sequence[str | None], seconds: Floats, examples: Ints, overlaps: Floats
-) -> Floats:
+def border_chances(classes: Ints, seconds: Floats, examples: Ints, overlaps: Floats) -> Floats:
     """Return (segments,): the chance that each segment has the borders of a whole action.
 
     Args:
-        suggested: Each segment's label or suggested label.
+        classes: (segments,) the given or suggested class of each, counted from 0.
         seconds: (segments,) durations.
         examples: The indices of the labelled segments.
         overlaps: (examples,) their `best_overlaps` with the automatic cuts, or NaN if unknown.
     """
-    numbers = {name: number for number, name in enumerate(dict.fromkeys(suggested))}
-    classes = np.array([numbers[name] for name in suggested], int)
+    count = classes.max() + 1
     checked = ~np.isnan(overlaps)
     credits, owners = np.interp(overlaps[checked], _OVERLAPS, (0, 1)), classes[examples[checked]]
     overall = credits.mean() if len(credits) else 1
-    sums = np.bincount(owners, credits, len(numbers)) + _SHARED_EXAMPLES * overall
-    agreement = sums / (np.bincount(owners, minlength=len(numbers)) + _SHARED_EXAMPLES)
+    sums = np.bincount(owners, credits, count) + _SHARED_EXAMPLES * overall
+    agreement = sums / (np.bincount(owners, minlength=count) + _SHARED_EXAMPLES)
 
     logs = np.log(seconds)
-    shortest, longest = np.full(len(numbers), np.inf), np.full(len(numbers), -np.inf)
+    shortest, longest = np.full(count, np.inf, logs.dtype), np.full(count, -np.inf, logs.dtype)
     np.minimum.at(shortest, classes[examples], logs[examples])
     np.maximum.at(longest, classes[examples], logs[examples])
     excess = np.maximum(shortest[classes] - logs, logs - longest[classes]).clip(0)
-    usual = 1 / (1 + (excess / np.log(_ODD_DURATION)) ** 6)
+    usual = 1 / (1 + np.square(excess / np.log(_ODD_DURATION, dtype=logs.dtype)) ** 3)
     chances: Floats = np.interp(agreement, _AGREEMENTS, _CHANCES)[classes] * usual
     return chances

@@ -11,7 +11,6 @@ from typing import Final, TypeAlias
 import numpy as np
 
 from movelab.core import Floats
-from movelab.learning.batches import batches
 from movelab.learning.graph.segment_graph import OUTLYING
 from movelab.learning.naming.votes import Votes
 
@@ -57,10 +56,10 @@ def confidence_signs(votes: Votes) -> dict[str, Floats]:
     leads = _log_odds(spreading.plain_shares, 0.01) * (1 - 1 / classes)
     return {
         "likeness": graph.from_anchors(graph.anchor_graph.local_mean(overlaps**4), winners),
-        "distance": np.log(1.05 - _nearest_cosines(votes)),
-        "size": (excess / np.sqrt(seeds.labels))[winners],
-        "alone": np.full(len(winners), float(classes == 1)),
-        "single": (seeds.labels == 1).astype(float)[winners],
+        "distance": np.log(1.05 - votes.nearest),
+        "size": (excess / np.sqrt(seeds.labels)).astype(np.float32)[winners],
+        "alone": np.full(len(winners), classes == 1, np.float32),
+        "single": (seeds.labels == 1).astype(np.float32)[winners],
         "odds": _log_odds(votes.chances.max(axis=1), 0.001),
         "lead": graph.from_anchors(leads, winners),
         "graph": votes.graph_weights,
@@ -101,7 +100,7 @@ def chances_from(
 ) -> tuple[Floats, Floats]:
     """Return the two chances of `chances_of`, from the signs alone and with any weights."""
     known = logistic(known_weights, signs)
-    powers = np.where(signs["single"], _SINGLE_LABEL_POWER, 1)
+    powers = 1 + (_SINGLE_LABEL_POWER - 1) * signs["single"]
     return known, (known * logistic(right_weights, signs)) ** powers
 
 
@@ -110,18 +109,6 @@ def logistic(weights: Weights, signs: Mapping[str, Floats]) -> Floats:
     terms = [weight * signs[name] for name, weight in weights.items() if name != "constant"]
     chances: Floats = 0.5 + 0.5 * np.tanh((weights["constant"] + sum(terms)) / 2)
     return chances
-
-
-def _nearest_cosines(votes: Votes) -> Floats:
-    examples, targets = votes.points[votes.seeds.rows[votes.kept]], votes.seeds.targets[votes.kept]
-    return np.concatenate(
-        [
-            (votes.points[batch] @ examples.T).max(
-                axis=1, where=votes.winners[batch, None] == targets, initial=-1
-            )
-            for batch in batches(len(votes.points), 4096)
-        ]
-    )
 
 
 def _log_odds(shares: Floats, softness: float) -> Floats:

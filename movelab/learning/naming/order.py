@@ -19,21 +19,31 @@ def with_order(chances: Floats, previous: Ints) -> Floats:
     second = np.flatnonzero(previous >= 0)
     if not len(second):
         return chances
-    first = previous[second]
+    # Classes come first here, since sums over a short last axis are many times slower.
+    own, first = np.ascontiguousarray(chances.T), previous[second]
+    # The pair that ends, and that begins, at each segment. The last "pair" stands for none.
+    ending, beginning = np.full((2, len(previous)), -1)
+    ending[second] = beginning[first] = np.arange(len(second))
+    firsts, before = own.take(first, 1), ending[first]
+    seconds, after = own.take(second, 1), beginning[second]
+    forward, backward = np.ones((2, len(own), len(second) + 1), own.dtype)
     # How much more often each pair of classes occurs than it would by chance.
-    ratios = np.ones((chances.shape[1],) * 2, np.float32)
-    from_before, from_after = np.ones_like(chances), np.ones_like(chances)
+    ratios = np.ones((len(own), len(own)), own.dtype)
     for _ in range(_ROUNDS):
-        earlier = _as_shares(chances[first] * from_before[first])
-        later = _as_shares(chances[second] * from_after[second])
-        totals = np.einsum("nc,nc->n", earlier @ ratios, later)
-        pairs = ratios * ((earlier / totals[:, None]).T @ later)
+        earlier = _as_shares(forward.take(before, 1), firsts)
+        later = _as_shares(backward.take(after, 1), seconds)
+        totals = np.einsum("cn,cn->n", ratios @ later, earlier)
+        pairs = ratios * ((earlier / totals) @ later.T)
         by_chance = np.outer(pairs.sum(axis=1), pairs.sum(axis=0)) / len(second)
         ratios = _FLOOR + (1 - _FLOOR) * (pairs + 1) / (by_chance + 1)
-        from_before[second], from_after[first] = earlier @ ratios, later @ ratios.T
-    return _as_shares(chances * from_before * from_after)
+        np.matmul(ratios.T, earlier, out=forward[:, :-1])
+        np.matmul(ratios, later, out=backward[:, :-1])
+    own = _as_shares(forward.take(ending, 1), own)
+    return _as_shares(backward.take(beginning, 1), own).T
 
 
-def _as_shares(weights: Floats) -> Floats:
-    shares: Floats = weights / weights.sum(axis=1, keepdims=True)
-    return shares
+def _as_shares(weights: Floats, factors: Floats) -> Floats:
+    """Multiply (classes, n) weights in place, and let each column add up to 1."""
+    weights *= factors
+    weights /= weights.sum(axis=0)
+    return weights

@@ -5,8 +5,8 @@ A score is about 1 for a segment that is like a class's examples, and about 0 fo
 
 import numpy as np
 
-from movelab.core import Floats, Ints
-from movelab.learning.batches import batches
+from movelab.core import Floats, Ints, silent
+from movelab.learning.batches import fill_in_threads
 
 _RIDGE = 0.2
 _MEAN_RIDGE = 0.3
@@ -14,6 +14,8 @@ _ROUNDS = 4
 _SHARPNESS = 10
 # With this many labels per class, the unlabelled segments have half their first influence.
 _MANY_LABELS = 10
+# The mean of a class is taken from about this many points of the whole study.
+_MOST_AVERAGED = 10_000
 
 
 def softmax(scores: Floats) -> Floats:
@@ -35,33 +37,42 @@ class Regression:
     """
 
     def __init__(self, examples: Floats, targets: Ints) -> None:
-        self._examples = examples
+        self._examples, self._targets = examples, targets
         wanted = np.eye(targets.max() + 1)[targets]
         wanted -= wanted.mean(axis=0)
-        inverse = np.linalg.inv(_kernel(examples, examples) + _RIDGE * np.eye(len(examples)))
+        inverse = np.linalg.inv(np.exp(examples @ examples.T - 1) + _RIDGE * np.eye(len(examples)))
         self._weights = (inverse @ wanted).astype(np.float32)
         self.left_out: Floats = wanted - self._weights / inverse.diagonal()[:, None]
 
-    def scores(self, points: Floats, rows: Ints, targets: Ints) -> Floats:
-        """Return (points, classes) scores for all of a study's unit vectors.
+    def scores(self, points: Floats, rows: Ints, targets: Ints) -> tuple[Floats, Floats]:
+        """Return the scores of a study's unit vectors, and their cosine with the nearest example.
 
-        One example is a poor guide to the middle of its class. So the scores are mixed with ones
-        from the mean of all points that each class attracts. `rows` are the labelled points, and
-        `targets` their classes.
+        Both are (points, classes). `rows` are the labelled points, and `targets` their classes.
         """
-        parts = (_kernel(points[batch], self._examples) for batch in batches(len(points), 4096))
-        scores = first = np.vstack([part @ self._weights for part in parts])
-        identity = np.eye(first.shape[1], dtype=np.float32)
-        influence = 0.5 / (1 + (len(rows) / len(identity) - 1) / _MANY_LABELS)
+        count = self._weights.shape[1]
+        # Classes come first in memory, since sums over a short last axis are many times slower.
+        first, nearest = np.empty((2, count, len(points)), np.float32)
+
+        def compare(batch: slice) -> None:
+            cosines = self._examples @ points[batch].T
+            for target in range(count):
+                nearest[target, batch] = cosines[self._targets == target].max(axis=0)
+            first[:, batch] = self._weights.T @ np.exp(cosines, out=cosines) / np.e
+
+        fill_in_threads(compare, len(points), 4096, silent, "")
+        # One example is a poor guide to the middle of its class. So the scores are mixed with
+        # ones from the mean of all points that each class attracts.
+        influence = 0.5 / (1 + (len(rows) / count - 1) / _MANY_LABELS)
+        first *= 1 - influence
+        given = np.full(len(points), -1)
+        given[rows] = targets
+        drawn = np.random.default_rng(0).random(len(points)) < _MOST_AVERAGED / len(points)
+        sample, own, given = points[drawn], first.compress(drawn, 1), given[drawn]
+        scores, identity = own / (1 - influence), np.eye(count, dtype=np.float32)
         for _ in range(_ROUNDS):
-            members = softmax(_SHARPNESS * scores)
-            members[rows] = identity[targets]
-            means = members.T @ points / members.sum(axis=0)[:, None]
-            solved = np.linalg.solve(means @ means.T + _MEAN_RIDGE * identity, means)
-            scores = first + influence * (points @ solved.T - first)
-        return scores
-
-
-def _kernel(these: Floats, those: Floats) -> Floats:
-    kernel: Floats = np.exp(these @ those.T - 1)
-    return kernel
+            members = softmax(_SHARPNESS * scores.T)
+            members[given >= 0] = identity[given[given >= 0]]
+            means = members.T @ sample / members.sum(axis=0)[:, None]
+            solved = influence * np.linalg.solve(means @ means.T + _MEAN_RIDGE * identity, means)
+            scores = own + solved @ sample.T
+        return (first + solved @ points.T).T, nearest.T

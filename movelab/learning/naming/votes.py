@@ -40,6 +40,27 @@ _MOST_EXAMPLES = 600
 _LEAST_DETAIL_SPREAD = 0.02
 
 
+class SegmentPoints:
+    """Each segment as a unit vector: its summary, and blocks of details that have a weight each."""
+
+    def __init__(self, graph: SegmentGraph, details: NamedChannels) -> None:
+        self.graph = graph
+        self.blocks = [_standardised(graph.manner), *_detail_blocks(details)]
+        self._last: tuple[list[float], Floats] | None = None
+
+    def of(self, weights: Floats, rows: Ints | slice) -> Floats:
+        """Return the (rows, d) vectors for these (blocks,) weights."""
+        parts = [float(w) * block[rows] for block, w in zip(self.blocks, weights, strict=True) if w]
+        summary = self.graph.summary[rows]
+        return unit(np.hstack([summary, *parts])) if parts else summary
+
+    def of_all(self, weights: Floats) -> Floats:
+        """Return the vectors of all segments. They are kept, since the weights seldom change."""
+        if self._last is None or self._last[0] != weights.tolist():
+            self._last = weights.tolist(), self.of(weights, slice(None))
+        return self._last[1]
+
+
 class Votes:
     """What the labels say about every segment of a study.
 
@@ -52,18 +73,13 @@ class Votes:
         winners: (segments,) the column of the highest chance.
         graph_weights: (segments,) how far the graph was relied on, from 0 to 1.
         points: (segments, d) the unit vectors that the regression used.
+        nearest: (segments,) their cosine with the nearest example of the winning class.
         kept: The examples that the regression used, as places in `seeds.rows`.
         left_out: (kept,) the column of the class that the regression gives each without its label.
     """
 
-    def __init__(
-        self,
-        graph: SegmentGraph,
-        details: NamedChannels,
-        previous: Ints,
-        examples: Mapping[int, int],
-    ) -> None:
-        self.graph = graph
+    def __init__(self, points: SegmentPoints, previous: Ints, examples: Mapping[int, int]) -> None:
+        self.graph = graph = points.graph
         self.seeds = seeds = Seeds(graph, examples)
         self.spreading = spreading = Spreading(graph, seeds)
         self.kept = balanced_sample(seeds.targets, max(_MOST_EXAMPLES, len(seeds.classes)))
@@ -71,33 +87,30 @@ class Votes:
         tight = 1 / (1 + (scales.clip(0, 100) / _LOOSE_SCALE) ** 4)
         reached = 1 / (1 + (_FAINT_OVERLAP / spreading.overlaps.max(axis=1).clip(1e-3)) ** 4)
 
-        blocks = [_standardised(graph.manner), *_detail_blocks(details)]
-        regression, detail_weights, factor = self._best_mix(blocks, tight)
+        regression, detail_weights, factor = self._best_mix(points, tight)
         self.left_out = regression.left_out.argmax(axis=1)
-        self.points = _points(graph.summary, blocks, detail_weights, slice(None))
+        self.points = points.of_all(detail_weights)
         self.graph_weights = factor * graph.from_anchors(tight * reached)
-        scores = _mixed(
-            graph.from_anchors(spreading.shares),
-            regression.scores(self.points, seeds.rows, seeds.targets),
-            self.graph_weights,
-        )
-        chances = softmax(scores - np.float32(30) * ~spreading.allowed[graph.anchors[:, 0]])
+        scores, nearest = regression.scores(self.points, seeds.rows, seeds.targets)
+        scores = _mixed(graph.from_anchors(spreading.shares), scores, self.graph_weights)
+        if not spreading.allowed.all():
+            scores -= np.float32(30) * ~spreading.allowed[graph.anchors[:, 0]]
+        chances = softmax(scores)
         chances[seeds.rows] = np.eye(len(seeds.classes))[seeds.targets]
         self.chances = with_order(chances, previous)
         self.winners = self.chances.argmax(axis=1)
+        self.nearest = nearest[np.arange(len(nearest)), self.winners]
 
-    def _best_mix(self, blocks: list[Floats], tight: Floats) -> tuple[Regression, Floats, float]:
+    def _best_mix(self, points: SegmentPoints, tight: Floats) -> tuple[Regression, Floats, float]:
         """Return the regression, the weights of its details, and a factor for the graph."""
         rows, targets = self.seeds.rows[self.kept], self.seeds.targets[self.kept]
         # The only label of a class cannot be predicted from the others.
         tested = np.flatnonzero(np.bincount(targets)[targets] > 1)
-        choices = [np.full(len(blocks), _USUAL_DETAIL)]
+        count = len(points.blocks)
+        choices = [np.full(count, _USUAL_DETAIL)]
         if len(tested):
-            choices += [np.zeros(len(blocks)), *(_STRONG_DETAIL * np.eye(len(blocks)))]
-        fitted = [
-            (Regression(_points(self.graph.summary, blocks, weights, rows), targets), weights)
-            for weights in choices
-        ]
+            choices += [np.zeros(count), *(_STRONG_DETAIL * np.eye(count))]
+        fitted = [(Regression(points.of(weights, rows), targets), weights) for weights in choices]
         shares = self.spreading.left_out(self.kept[tested])
         graph_weights = tight[self.graph.anchors[rows[tested], 0]]
         mixes, likelihoods = list(product(fitted, _GRAPH_FACTORS)), []
@@ -145,8 +158,3 @@ def _standardised(values: Floats) -> Floats:
     spreads = np.sqrt(mean_of_known(values**2) + _LEAST_DETAIL_SPREAD**2)
     scaled = np.nan_to_num(values / spreads).clip(-5, 5) / np.sqrt(values.shape[1])
     return np.asarray(scaled, np.float32)
-
-
-def _points(summary: Floats, blocks: list[Floats], weights: Floats, rows: Ints | slice) -> Floats:
-    parts = [float(w) * block[rows] for block, w in zip(blocks, weights, strict=True) if w]
-    return unit(np.hstack([summary[rows], *parts])) if parts else summary[rows]

@@ -35,7 +35,17 @@ def automatic_segments(
     progress: Progress = silent,
 ) -> list[Segment]:
     """Return a recording's cuts, as they are if nobody has edited it. They are cached."""
+    return _as_segments(_cuts(recording, content_hash, body, driver, cutting, progress))
 
+
+def _cuts(
+    recording: Recording,
+    content_hash: str,
+    body: Body,
+    driver: str,
+    cutting: Cutting,
+    progress: Progress = silent,
+) -> Floats:
     def compute() -> Floats:
         ready = Cutter(recording, cutting.method, driver=driver, body=body, progress=progress)
         # The speed is cached now too, so that the window need not wait for it.
@@ -44,15 +54,23 @@ def automatic_segments(
         return np.array([(one.start, one.stop, one.rest, one.doubt) for one in cuts], float)
 
     key = cache.digest("cuts", cutting, _speed_key(body, driver))
-    rows = cache.derived(content_hash, key, compute).tolist()
-    return [Segment(int(start), int(stop), bool(rest), doubt) for start, stop, rest, doubt in rows]
+    return cache.derived(content_hash, key, compute).reshape(-1, 4)
+
+
+def _as_segments(cuts: Floats) -> list[Segment]:
+    return [Segment(int(a), int(b), bool(rest), doubt) for a, b, rest, doubt in cuts.tolist()]
 
 
 def guide(study: Study, recording: int, track: int) -> list[Segment]:
     """Return a recording's blocks on a track of any kind, as they are if nobody has edited it."""
+    return _as_segments(guide_rows(study, recording, track))
+
+
+def guide_rows(study: Study, recording: int, track: int) -> Floats:
+    """Return `guide` as (blocks, 4): start, stop, rest and doubt."""
     way, driver = study.cutting(recording, track), study.tracks[track].driver
     content_hash, body = study.recordings[recording].content_hash, study.body(recording, track)
-    return automatic_segments(study.load(recording), content_hash, body, driver, way)
+    return _cuts(study.load(recording), content_hash, body, driver, way)
 
 
 def speed_curve(study: Study, recording: int, driver: str, track: int | None = None) -> Floats:

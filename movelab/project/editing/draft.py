@@ -9,7 +9,8 @@ from movelab.core import ProjectError, Segment
 from movelab.project.editing import finds, lanes
 from movelab.project.editing.colours import MARK_COLOURS, checked_colour, next_colour
 from movelab.project.editing.names import checked_name, checked_note, known_spelling
-from movelab.project.editing.study import Lane, Study, fix_key
+from movelab.project.editing.recording_set import fix_key
+from movelab.project.editing.study import Lane, Study
 from movelab.project.storage.records import (
     ACCEPTED,
     BLOCKS,
@@ -193,7 +194,7 @@ class Draft:
         """Say "not this": what was suggested for these segments is not suggested there again."""
         for segment in segments:
             made = self.base.suggestions.get(segment.track)
-            row = made.by_segment.get(segment.id) if made else None
+            row = made.row(segment.id) if made else None
             place: lanes.HasRows = row if row and row.recording else segment
             label = row.label if row else segment.label if segment.origin == ACCEPTED else None
             values = segment.recording, segment.track, place.start, place.stop, label

@@ -1,6 +1,7 @@
 """The segments of a track that a classifier works on, and how well the cuts suit its labels."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from itertools import groupby
 
 import numpy as np
@@ -8,7 +9,8 @@ import numpy as np
 from movelab.core import Floats, Progress, ReadError, Recording, Segment
 from movelab.kinematics import Body
 from movelab.learning.naming.border_confidence import best_overlaps
-from movelab.project.editing.cuts import guide
+from movelab.project.editing.columns import SegmentColumns
+from movelab.project.editing.cuts import guide_rows
 from movelab.project.editing.study import Study
 from movelab.project.storage import cache
 from movelab.project.storage.records import MANUAL, UNSURE, StoredSegment
@@ -20,25 +22,30 @@ _MOST_RECORDINGS_CUT = 20
 def training_segments(
     study: Study, track: int, progress: Progress
 ) -> tuple[list[StoredSegment], list[ReadError]]:
-    """Return a track's movements, and the errors of the recordings that cannot be read.
+    """Return `training_columns` as segments, and the errors of the `unreadable` recordings."""
+    unread = unreadable(study, progress)
+    return study.segments_in(track, training_columns(study, track, unread)), [*unread.values()]
 
-    Rests are included too, once one of them has a label.
-    """
-    unsure = study.label_named(track, UNSURE)
-    untrained = (None, unsure and unsure.id)
-    with_rests = any(one.rest and one.label not in untrained for one in study.segments(track))
-    segments: list[StoredSegment] = []
-    unread = []
+
+def training_columns(study: Study, track: int, without: Collection[int] = ()) -> SegmentColumns:
+    """Return a track's movements outside some recordings; with the rests once one has a label."""
+    columns, unsure = study.columns(track), study.label_named(track, UNSURE)
+    trained = (columns.label > 0) & (columns.label != (unsure.id if unsure else 0))
+    wanted = (columns.rest == 0) | columns.rest[trained].any()
+    return columns.where(wanted & ~np.isin(columns.recording, list(without)))
+
+
+def unreadable(study: Study, progress: Progress) -> dict[int, ReadError]:
+    """Read the recordings that the cache lacks. Return the errors by recording id."""
+    errors = {}
     for key, stored in study.recordings.items():
         if not cache.holds(stored.content_hash):
             progress(0, f"Reading {study.names[key]}")
             try:
                 study.load(key)
             except ReadError as error:
-                unread.append(error)
-                continue
-        segments += [one for one in study.lane(key, track) if with_rests or not one.rest]
-    return segments, unread
+                errors[key] = error
+    return errors
 
 
 def segment_keys(study: Study, segments: Sequence[StoredSegment]) -> list[str]:
@@ -78,6 +85,7 @@ def overlaps_with_cuts(study: Study, examples: Sequence[StoredSegment]) -> Float
     for rows in groups[:: len(groups) // (_MOST_RECORDINGS_CUT + 1) + 1]:
         first = examples[rows[0]]
         ends = np.array([(examples[index].start, examples[index].stop) for index in rows])
-        cuts = [(one.start, one.stop) for one in guide(study, first.recording, first.track)]
-        overlaps[rows] = best_overlaps(ends, np.array(cuts, int))
+        with suppress(ReadError):
+            cuts = guide_rows(study, first.recording, first.track)
+            overlaps[rows] = best_overlaps(ends, cuts[:, :2].astype(int))
     return overlaps

@@ -154,7 +154,7 @@ def _named_blocks(model: SharedModel, recording: Recording, body: Body) -> list[
     corpus = Corpus(pairs, bodies={recording: body}, borrowed=model.examples, with_paper=False)
     labels = dict(enumerate(model.labels, len(blocks)))
     result = corpus.suggest(labels, marks=MARKS)
-    borders = border_chances(result.labels, corpus.seconds, np.array([*labels]), model.overlaps)
+    borders = border_chances(result.classes, corpus.seconds, np.array([*labels]), model.overlaps)
     chances = (result.confidence * borders).tolist()
     return [
         Find(one.start, one.stop, name, chance)

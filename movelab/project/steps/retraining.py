@@ -83,7 +83,7 @@ def retrain(
     made = suggester.suggest(study, classifier, parameters, progress)
     progress(1, "Saving the suggestions")
     store.save_suggestions(track, made)
-    count = len(store.study.suggested(track, any_confidence=True))
+    count = len(store.study.suggested_columns(track, any_confidence=True)[1])
     sentence = f"{lead} {made.sentence}".strip()
     return Retrained(BLOCKS, sentence, count, suggester.training(study).unread)
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+import numpy as np
+
 from movelab.core import ProjectError
 from movelab.project.editing.draft import Draft
 from movelab.project.editing.study import Study
@@ -17,14 +19,15 @@ def accept(draft: Draft, track: int, seen: Iterable[tuple[int, int]]) -> int:
     study = draft.base
     if study.kind(track) == BLOCKS and not study.suggestions_are_current(track):
         raise ProjectError("The labels have just changed, so nothing was accepted. Try again.")
-    standing = {(one.id, made.label): one for one, made in study.suggested(track, True)}
-    return draft.accept(standing[pair] for pair in dict.fromkeys(seen) if pair in standing)
+    columns, rows = study.suggested_columns(track, any_confidence=True)
+    pairs = set(seen)
+    standing = zip(rows["segment"].tolist(), rows["label"].tolist(), strict=True)
+    chosen = columns.where(np.array([pair in pairs for pair in standing], bool))
+    return draft.accept(study.segments_in(track, chosen))
 
 
 def at_least(study: Study, track: int, confidence: float) -> list[tuple[int, int]]:
     """Return (segment id, label id) of the suggestions that have at least this confidence."""
-    return [
-        (segment.id, suggestion.label)
-        for segment, suggestion in study.suggested(track, any_confidence=True)
-        if suggestion.confidence >= confidence
-    ]
+    _, rows = study.suggested_columns(track, any_confidence=True)
+    sure = rows["confidence"].astype(float) >= confidence
+    return list(zip(rows["segment"][sure].tolist(), rows["label"][sure].tolist(), strict=True))

@@ -1,21 +1,25 @@
 """Suggesting labels for a track's blocks. Its corpus is kept up to date with the project."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from movelab.core import Floats, Progress, ReadError, part_of, silent
+from movelab.core import Floats, Ints, Progress, ReadError, part_of, silent
 from movelab.learning import Corpus
 from movelab.learning.classifiers.classifier_table import find_classifier
 from movelab.learning.naming.border_confidence import border_chances
+from movelab.project.editing.columns import SegmentColumns
+from movelab.project.editing.fingerprints import teacher_basis
 from movelab.project.editing.study import Study
 from movelab.project.editing.training_segments import (
     overlaps_with_cuts,
     segment_keys,
-    training_segments,
+    training_columns,
+    unreadable,
     with_recordings,
 )
 from movelab.project.steps.teaching import Teacher, teacher_of
@@ -37,15 +41,27 @@ class TrainingSet:
     """A corpus with its labels.
 
     Attributes:
-        segments: The track's own segments, which come first in the corpus. A teacher's follow.
+        columns: The track's own segments, which come first in the corpus. A teacher's follow.
         labels: By index of the corpus, without `(unsure)`.
         unread: The errors of the recordings that could not be read, and were left out.
     """
 
     corpus: Corpus
-    segments: list[StoredSegment]
+    study: Study
+    track: int
+    columns: SegmentColumns
     labels: dict[int, str]
     unread: list[ReadError]
+
+    @cached_property
+    def segments(self) -> list[StoredSegment]:
+        """The segments that `columns` stand for."""
+        return self.study.segments_in(self.track, self.columns)
+
+    def segment(self, index: int) -> StoredSegment:
+        """Return one of `segments`. That is far quicker than to list them all."""
+        recording, place = self.columns.recording[index], self.columns.place[index]
+        return self.study.lane(int(recording), self.track)[int(place)]
 
 
 class Suggester:
@@ -55,6 +71,7 @@ class Suggester:
         self.track = track
         self._training: TrainingSet | None = None
         self._revision: object = None
+        self._sources: object = None
         self._teacher = Teacher(None, "", [])
         self._teacher_state: object = None
         self._unsaved = 0
@@ -66,7 +83,7 @@ class Suggester:
 
         The paper's classifiers need a corpus `with_paper`, which takes longer to make.
         """
-        known, state = self._training, study.teacher_basis(self.track)
+        known, state = self._training, teacher_basis(study, self.track)
         if state != self._teacher_state or self._teacher.unread:
             self._teacher = teacher_of(study, self.track, part_of(progress, 0, 0))
             self._teacher_state, self._revision = state, None
@@ -76,24 +93,37 @@ class Suggester:
         finds = study.kind(self.track) != BLOCKS and study.suggestions.get(self.track)
         if known is not None and (study.revision, finds) == self._revision and not known.unread:
             return known
-        segments, unread = training_segments(study, self.track, progress)
-        names = [None if s.label is None else study.labels[s.label].name for s in segments]
-        keys = segment_keys(study, segments)
-        if model := self._teacher.segments:
-            keys += [f"{self._teacher.key}:{index}" for index in range(len(model.labels))]
-            own = {name: study.label_named(self.track, name) for name in set(model.labels)}
-            names += [label.name if (label := own[name]) else name for name in model.labels]
-        if known is not None and keys == known.corpus.keys:
+        columns, unread = training_columns(study, self.track), {}
+        sources = (
+            study.recordings,
+            study.body_fixes,
+            study.tracks[self.track].person,
+            self._teacher.key,
+        )
+        if (
+            known
+            and not known.unread
+            and sources == self._sources
+            and _same(known.columns, columns)
+        ):
             corpus = known.corpus
         else:
-            corpus = self._build(study, segments, keys, with_paper, progress)
-        self._training = TrainingSet(
-            corpus,
-            segments,
-            labels={i: name for i, name in enumerate(names) if name and name != UNSURE},
-            unread=unread + self._teacher.unread,
-        )
-        self._revision = study.revision, finds
+            unread = unreadable(study, progress)
+            columns = training_columns(study, self.track, unread)
+            corpus = self._corpus(
+                study, study.segments_in(self.track, columns), with_paper, progress
+            )
+        labelled = np.flatnonzero(columns.label)
+        names = (study.labels[key].name for key in columns.label[labelled].tolist())
+        labels = dict(zip(labelled.tolist(), names, strict=True))
+        if model := self._teacher.segments:
+            own = {name: study.label_named(self.track, name) for name in set(model.labels)}
+            taught = (label.name if (label := own[name]) else name for name in model.labels)
+            labels.update(enumerate(taught, len(columns.id)))
+        labels = {index: name for index, name in labels.items() if name != UNSURE}
+        errors = [*unread.values(), *self._teacher.unread]
+        self._training = TrainingSet(corpus, study, self.track, columns, labels, errors)
+        self._revision, self._sources = (study.revision, finds), sources
         return self._training
 
     def suggest(
@@ -111,83 +141,75 @@ class Suggester:
             training.labels, classifier, parameters=parameters, marks=MARKS, progress=progress
         )
         ids = {one.name: one.id for one in study.labels.values() if one.track == self.track}
-        columns = (
-            result.labels,
-            result.confidence.tolist(),
-            result.unfamiliar.tolist(),
-            self._border_chances(study, training, result.labels).tolist(),
-        )
-        rows = []
-        for one, name, confidence, unfamiliar, borders in zip(
-            training.segments, *columns, strict=False
-        ):
-            if not (one.start_set and one.stop_set) and name not in MARKS:
-                confidence *= borders
-            if one.label is None and name in ids:
-                flags = UNFAMILIAR * unfamiliar + REST * one.rest
-                rows.append((one.id, ids[name], confidence, flags, 0, 0, 0))
+        columns, own = training.columns, slice(len(training.columns.id))
+        classes, borders = result.classes[own], self._border_chances(training, result.classes)[own]
+        is_mark = np.array([name in MARKS for name in result.names])
+        borders[(columns.borders_set == 2) | is_mark[classes]] = 1
+        labels = np.array([ids.get(name, 0) for name in result.names])[classes]
+        wanted = np.flatnonzero((columns.label == 0) & (labels > 0))
+        rows = np.zeros(len(wanted), ROW)
+        rows["segment"], rows["label"] = columns.id[wanted], labels[wanted]
+        rows["confidence"] = (result.confidence[own] * borders)[wanted]
+        rows["flags"] = UNFAMILIAR * result.unfamiliar[wanted] + REST * columns.rest[wanted]
         sentence = " ".join(_CONFUSED.format(*pair) for pair in result.confused[:_MOST_TOLD])
-        return StoredSuggestions(classifier, np.array(rows, ROW), parameters, basis, sentence)
+        return StoredSuggestions(classifier, rows, parameters, basis, sentence)
 
     def next_to_label(self, study: Study, progress: Progress = silent) -> StoredSegment | None:
         """Return the segment whose label would help most, or None if all have one."""
         training = self.training(study, progress)
-        done = {
-            index
-            for index, one in enumerate(training.segments)
-            if one.label is not None or study.is_fully_marked(one.recording, self.track)
-        }
-        if len(done) == len(training.segments):
+        finished = [key for key in study.recordings if study.is_fully_marked(key, self.track)]
+        done = (training.columns.label > 0) | np.isin(training.columns.recording, finished)
+        if done.all():
             return None
-        skipped = done.difference(training.labels)
-        return training.segments[training.corpus.next_to_label(training.labels, skipped)]
+        skipped = set(np.flatnonzero(done).tolist()).difference(training.labels)
+        return training.segment(training.corpus.next_to_label(training.labels, skipped))
 
     def nearest_labelled(
         self, study: Study, segment: int, count: int, progress: Progress
     ) -> list[StoredSegment]:
         """Return up to `count` labelled segments that are like the one with this id, best first."""
         training = self.training(study, progress)
-        index = next((i for i, one in enumerate(training.segments) if one.id == segment), None)
-        own = {i: name for i, name in training.labels.items() if i < len(training.segments)}
-        if index is None:
+        ids = training.columns.id
+        if segment not in ids:
             return []
-        return [training.segments[i] for i in training.corpus.nearest_labelled(index, own, count)]
+        own = {index: name for index, name in training.labels.items() if index < len(ids)}
+        found = training.corpus.nearest_labelled(int(np.argmax(ids == segment)), own, count)
+        return [training.segment(index) for index in found]
 
     def contradictions(self, study: Study, progress: Progress) -> list[tuple[StoredSegment, str]]:
         """Return labelled segments whose neighbours have another label, with it; worst first."""
         training = self.training(study, progress)
         found = training.corpus.contradictions(training.labels)
-        return [(training.segments[i], name) for i, name in found if i < len(training.segments)]
+        return [(training.segment(i), name) for i, name in found if i < len(training.columns.id)]
 
-    def _border_chances(
-        self, study: Study, training: TrainingSet, suggested: Sequence[str | None]
-    ) -> Floats:
-        own = [training.segments[i] for i in training.labels if i < len(training.segments)]
-        overlaps = overlaps_with_cuts(study, own)
+    def _border_chances(self, training: TrainingSet, classes: Ints) -> Floats:
+        examples, columns = np.fromiter(training.labels, int), training.columns
+        own = examples[examples < len(columns.id)]
+        overlaps, by_hand = np.full(len(own), np.nan), columns.accepted[own] == 0
+        segments = training.study.segments_in(self.track, columns.where(own[by_hand]))
+        overlaps[by_hand] = overlaps_with_cuts(training.study, segments)
         if model := self._teacher.segments:
             overlaps = np.concatenate([overlaps, model.overlaps])
-        examples = np.array(list(training.labels))
-        return border_chances(suggested, training.corpus.seconds, examples, overlaps)
+        return border_chances(classes, training.corpus.seconds, examples, overlaps)
 
-    def _build(
-        self,
-        study: Study,
-        segments: list[StoredSegment],
-        keys: list[str],
-        with_paper: bool,
-        progress: Progress,
+    def _corpus(
+        self, study: Study, segments: list[StoredSegment], with_paper: bool, progress: Progress
     ) -> Corpus:
         file = cache.project_folder(study.path) / f"corpus-{self.track}.npz"
         previous = self._training.corpus if self._training else _saved_corpus(file)
+        keys = segment_keys(study, segments)
+        if model := self._teacher.segments:
+            keys += [f"{self._teacher.key}:{index}" for index in range(len(model.labels))]
+        if previous is not None and previous.keys == keys and previous.with_paper >= with_paper:
+            return previous
         had_paper = previous is not None and previous.with_paper
         pairs, bodies = with_recordings(study, segments)
-        borrowed = self._teacher.segments.examples if self._teacher.segments else None
         corpus = Corpus(
             pairs,
             bodies=bodies,
             keys=keys,
             previous=previous,
-            borrowed=borrowed,
+            borrowed=model.examples if model else None,
             with_paper=with_paper or had_paper,
             progress=progress,
         )
@@ -197,6 +219,12 @@ class Suggester:
             with suppress(OSError):  # Without the cache it only takes longer next time.
                 corpus.save(file)
         return corpus
+
+
+def _same(one: SegmentColumns, other: SegmentColumns) -> bool:
+    """Return whether two lists of segments cover the same rows of the same recordings."""
+    names = "recording", "start", "stop"
+    return all(np.array_equal(getattr(one, name), getattr(other, name)) for name in names)
 
 
 def _saved_corpus(file: Path) -> Corpus | None:

@@ -1,5 +1,7 @@
 """A track's suggestions: derived data, kept apart from labels and never trained on."""
 
+from array import array
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -8,6 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from movelab.core import Ints
 
 # A find has a place of its own. In the suggestion for a block, the last three are 0.
 ROW = np.dtype(
@@ -62,10 +66,28 @@ class StoredSuggestions:
     sentence: str = ""
     searched: Mapping[int, str] = field(default_factory=dict)
 
+    def row(self, segment: int) -> SuggestionRow | None:
+        """Return the row for the segment of that id, or None."""
+        ids, order = self._index
+        at = bisect_left(ids, segment)
+        if at == len(ids) or ids[at] != segment:
+            return None
+        return SuggestionRow._make(self.rows.item(order[at]))
+
+    def rows_of(self, segments: Ints) -> NDArray[Any]:
+        """Return the `ROW`s for the segments of these ids. Where there is none, all is 0."""
+        ids, order = map(np.asarray, self._index)
+        if not len(ids):
+            return np.zeros(len(segments), ROW)
+        rows = self.rows.take(order.take(ids.searchsorted(segments), mode="clip"))
+        rows[rows["segment"] != segments] = 0
+        return rows
+
     @cached_property
-    def by_segment(self) -> dict[int, SuggestionRow]:
-        """The rows by segment id."""
-        return {row[0]: SuggestionRow._make(row) for row in self.rows.tolist()}
+    def _index(self) -> "tuple[array[int], array[int]]":
+        """The sorted ids and their rows. A large study has no time for a dict after each label."""
+        order = self.rows["segment"].argsort(kind="stable")
+        return array("q", self.rows["segment"][order].tobytes()), array("q", order.tobytes())
 
     @cached_property
     def by_recording(self) -> dict[int, tuple[SuggestionRow, ...]]:

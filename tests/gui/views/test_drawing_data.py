@@ -18,7 +18,7 @@ from movelab.gui.views.timeline.snapping import snapped
 from movelab.kinematics import find_body
 from movelab.kinematics.curves import Curve
 from movelab.project.storage.records import StoredSegment
-from movelab.project.storage.stored_suggestions import UNFAMILIAR
+from movelab.project.storage.stored_suggestions import UNFAMILIAR, StoredSuggestions
 from tests.studies import movements
 
 SIMULATED = simulate_actions(1, seconds=50)
@@ -115,9 +115,12 @@ def test_a_segment_at_no_confidence_does_not_look_like_a_suggestion(throws):
     study = throws.study
     segment, _ = study.suggested(next(iter(study.tracks)))[0]
     assert Look.of(study, segment).suggested
-    rows = study.suggestions[segment.track].by_segment
-    for confidence, flags in (0.0, 0), (0.05, UNFAMILIAR):
-        rows[segment.id] = (*rows[segment.id][:2], confidence, flags)
-        assert Look.of(study, segment) == Look("unlike all labels", None, False)
-    rows[segment.id] = (*rows[segment.id][:2], 0.05, 0)
-    assert Look.of(study, segment).suggested
+    rows = study.suggestions[segment.track].rows.copy()
+
+    def look(confidence, flags):
+        rows["confidence"], rows["flags"] = confidence, flags
+        made = StoredSuggestions("graph", rows)
+        return Look.of(replace(study, suggestions={segment.track: made}), segment)
+
+    assert look(0, 0) == look(0.05, UNFAMILIAR) == Look("unlike all labels", None, False)
+    assert look(0.05, 0).suggested

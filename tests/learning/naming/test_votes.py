@@ -100,7 +100,7 @@ def test_overlaps_are_with_the_best_single_cut():
 
 
 def test_borders_are_doubted_for_a_badly_cut_class_and_an_odd_duration():
-    suggested = ["a"] * 10 + ["b"] * 10 + ["a", "b", "a"]
+    suggested = np.array([0] * 10 + [1] * 10 + [0, 1, 0])
     seconds = np.array([1.0] * 22 + [0.2])
     overlaps = np.array([0.9] * 10 + [0.3] * 10)
     well_cut, badly_cut, short = border_chances(suggested, seconds, np.arange(20), overlaps)[20:]

@@ -140,9 +140,40 @@ def test_random_edits_of_finds_keep_the_lane_sound_and_undo_to_the_start(places,
                 assert len(study.segment_by_id) == len(lane)
                 assert not any(one.is_automatic for one in study.lanes.get(key, ()))
                 assert all(study.suggestion(one) for one in lane if one.is_automatic)
+                assert study.suggested(key[1]) == suggested_one_by_one(study, key)
             while project.store.next_step(back=True).title != "Begin":
                 project.undo()
             assert project.study.lane(*key) == first
+
+
+def suggested_one_by_one(study, key, any_confidence=False):
+    pairs = ((one, study.suggestion(one, any_confidence)) for one in study.lane(*key))
+    return [(one, suggestion) for one, suggestion in pairs if suggestion]
+
+
+@given(st.sets(rows, max_size=12), st.lists(edits, max_size=8), st.randoms(), st.booleans())
+def test_a_track_of_blocks_has_the_suggestions_of_its_segments(places, sequence, random, finished):
+    with tempfile.TemporaryDirectory() as folder:
+        project, key = bare_project(folder)
+        with project:
+            with project.edit("Begin") as draft:
+                labels = [draft.label_named(key[1], name).id for name in "ab"]
+                draft.recut(*key, tiling(places))
+            choices = [*labels, 999], [0, 0.01, 0.05, 0.1, 0.9], range(4), [0], [0], [0]
+            named = [(one.id, *map(random.choice, choices)) for one in project.study.lane(*key)[1:]]
+            random.shuffle(named)
+            project.store.save_suggestions(key[1], StoredSuggestions("knn", np.array(named, ROW)))
+            with project.edit("Reject") as draft:
+                draft.reject(draft.lane(*key)[::3])
+                draft.set_fully_marked(key[:1], key[1], finished)
+            for kind, *values in sequence:
+                with suppress(ProjectError), project.edit(kind) as draft:
+                    carry_out(draft, key, "confirm" if kind == "undo" else kind, *values)
+                for unsure in (False, True):
+                    study = project.study
+                    assert study.suggested(key[1], unsure) == suggested_one_by_one(
+                        study, key, unsure
+                    )
 
 
 @pytest.fixture
