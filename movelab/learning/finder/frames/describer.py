@@ -61,9 +61,8 @@ class Describer:
         points = points.fitted(seen)
         links = links_of(points)
         parts = [channels_of(points.completed(one), links, rate) for one in seen]
-        kinds = dict(zip(Channels._fields, map(np.vstack, zip(*parts, strict=True)), strict=True))
-        owners = np.repeat(Channels._fields, [kind.shape[1] for kind in kinds.values()])
-        values = np.hstack(list(kinds.values()))
+        owners = np.repeat(Channels._fields, [len(kind) for kind in parts[0]])
+        values = np.hstack([np.vstack(part) for part in parts]).T
         mean = np.nan_to_num(mean_of_known(values)).astype(np.float32)
         values = np.nan_to_num(values - mean)
         variances = values.var(axis=0)
@@ -97,12 +96,13 @@ class Describer:
     def of_nothing(self) -> Floats:
         """Return a few frames of a body whose points are all missing."""
         counts = len(self.points.keys), len(self.points.things), 2
-        body, things, hands = (np.full((8, count, 3), np.nan, np.float32) for count in counts)
-        seen = Seen(body, things, hands, np.zeros((8, 3)), np.zeros((8, 3, 3)))
+        body, things, hands = (np.full((count, 3, 8), np.nan, np.float32) for count in counts)
+        seen = Seen(body, things, hands, np.zeros((3, 8)), np.zeros((3, 3, 8)))
         return self._components(self.points.completed(seen))
 
     def _components(self, seen: Seen) -> Floats:
-        values = np.hstack(channels_of(seen, self.links, self.rate)) - self.mean
+        values = np.vstack(channels_of(seen, self.links, self.rate), dtype=np.float32).T
+        values -= self.mean
         values[~np.isfinite(values)] = 0
         components: Floats = (values @ self.axes).clip(-_LARGEST_VALUE, _LARGEST_VALUE)
         return components

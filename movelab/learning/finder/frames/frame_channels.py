@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from movelab.core import Floats, Ints
-from movelab.kinematics.vectors import length
-from movelab.learning.finder.frames.point_set import PointSet, Seen
+from movelab.learning.finder.frames.point_set import PointSet, Seen, turned
 
 _SMOOTHING_SECONDS = 0.025
 # Speeds are raised to this power, so that small movements count beside large ones.
@@ -16,7 +15,7 @@ _MOST_PAIRED = 20
 
 
 class Channels(NamedTuple):
-    """Kinds of channels, each (frames, channels) float32. NaN where a thing is missing."""
+    """Kinds of channels, each (channels, frames) float32. NaN where a thing is missing."""
 
     places: Floats
     directions: Floats
@@ -47,24 +46,24 @@ def channels_of(seen: Seen, links: Ints, rate: float) -> Channels:
     from scipy.ndimage import gaussian_filter1d
 
     def smoothed(values: Floats) -> Floats:
-        result: Floats = gaussian_filter1d(values, _SMOOTHING_SECONDS * rate, 0, mode="nearest")
+        result: Floats = gaussian_filter1d(values, _SMOOTHING_SECONDS * rate, mode="nearest")
         return result
 
     def change(values: Floats) -> Floats:
-        per_second: Floats = np.gradient(values, np.float32(1 / rate), axis=0)
+        per_second: Floats = np.gradient(values, np.float32(1 / rate), axis=-1)
         return per_second
 
-    places = smoothed(seen.body)
+    places, origin, to_lab = smoothed(seen.body), smoothed(seen.origin), seen.heading.swapaxes(0, 1)
     velocities, of_things = (
-        change(local @ seen.heading.swapaxes(1, 2) + smoothed(seen.origin)[:, None]) @ seen.heading
+        turned(change(turned(local, to_lab) + origin), seen.heading)
         for local in (places, smoothed(seen.things))
     )
-    directions = places[:, links[:, 1]] - places[:, links[:, 0]]
-    directions /= length(directions)[..., None] + 0.002
-    paired = np.linspace(0, places.shape[1] - 1, min(places.shape[1], _MOST_PAIRED)).astype(int)
+    directions = places[links[:, 1]] - places[links[:, 0]]
+    directions /= _length(directions) + 0.002
+    paired = np.linspace(0, len(places) - 1, min(len(places), _MOST_PAIRED)).astype(int)
     first, second = paired[np.array(np.triu_indices(len(paired), 1))]
-    distances = np.log(length(places[:, first] - places[:, second]) + 0.03)
-    nearness = np.log(length(smoothed(seen.things[:, :, None] - seen.hands[:, None])) + 0.03)
+    distances = np.log(_length(places[first] - places[second]) + 0.03)
+    nearness = np.log(_length(smoothed(seen.things[:, None] - seen.hands)) + 0.03)
     kinds = (
         places,
         directions,
@@ -72,16 +71,26 @@ def channels_of(seen: Seen, links: Ints, rate: float) -> Channels:
         nearness,
         _compressed(velocities, 0.02),
         _compressed(change(directions), 0.2),
-        _compressed(change(distances)[..., None], 0.1),
-        _compressed(change(nearness)[..., None], 0.1),
-        (length(velocities) + 0.02) ** _SPEED_POWER,
+        _compressed(change(distances), 0.1),
+        _compressed(change(nearness), 0.1),
+        _power(_length(velocities) + 0.02, _SPEED_POWER),
         _compressed(of_things, 0.02),
-        (length(of_things) + 0.02) ** _SPEED_POWER,
+        _power(_length(of_things) + 0.02, _SPEED_POWER),
     )
-    return Channels(*(kind.reshape(len(places), -1).astype(np.float32) for kind in kinds))
+    return Channels(*(kind.reshape(-1, places.shape[-1]) for kind in kinds))
+
+
+def _length(vectors: Floats) -> Floats:
+    """Return the (..., 1, frames) lengths of (..., axes, frames) vectors."""
+    lengths: Floats = np.sqrt(np.einsum("...af,...af->...f", vectors, vectors))[..., None, :]
+    return lengths
 
 
 def _compressed(rates: Floats, noise: float) -> Floats:
     """Return vectors whose length is raised to `_SPEED_POWER`. Below `noise`, it is kept linear."""
-    compressed: Floats = rates * (length(rates)[..., None] + noise) ** (_SPEED_POWER - 1)
-    return compressed
+    return rates * _power(_length(rates) + noise, _SPEED_POWER - 1)
+
+
+def _power(values: Floats, exponent: float) -> Floats:
+    """Return `values ** exponent`. On most processors, that operator is far slower than this."""
+    return np.exp(exponent * np.log(values))

@@ -28,12 +28,14 @@ _LARGEST_ERROR = 0.06
 class Seen(NamedTuple):
     """Points over time. NaN where a point is never seen.
 
+    Time is the last axis, because NumPy is several times quicker along a long one.
+
     Attributes:
-        body: (frames, points, 3) in metres from the body's place: right, forward and up.
-        things: (frames, things, 3) likewise, for objects and for the hands of other people.
-        hands: (frames, 2, 3) likewise, for the left and the right hand.
-        origin: (frames, 3) the body's place in the lab.
-        heading: (frames, 3, 3) whose columns are right, forward and up in the lab.
+        body: (points, 3, frames) in metres from the body's place: right, forward and up.
+        things: (things, 3, frames) likewise, for objects and for the hands of other people.
+        hands: (2, 3, frames) likewise, for the left and the right hand.
+        origin: (3, frames) the body's place in the lab.
+        heading: (3, 3, frames) whose columns are right, forward and up in the lab.
     """
 
     body: Floats
@@ -76,7 +78,7 @@ class PointSet:
 
     def fitted(self, samples: Sequence[Seen]) -> Self:
         """Return the set with the mean and covariance of these results of `follow`."""
-        places = np.vstack([one.body for one in samples]).reshape(-1, 3 * len(self.keys))
+        places = np.dstack([one.body for one in samples]).reshape(3 * len(self.keys), -1).T
         mean = np.nan_to_num(mean_of_known(places))
         centred = np.nan_to_num(places - mean)
         return replace(self, mean=mean, covariance=centred.T @ centred / len(centred))
@@ -86,23 +88,23 @@ class PointSet:
         from scipy.ndimage import uniform_filter1d
 
         part = _resampled(source.recording, rate, frames)
-        columns = {name: column for column, name in enumerate(part.point_names)}
         posed, up = pose(part, source.body), np.array(source.body.up, np.float32)
         right = np.nan_to_num(posed.axes[:, :, 0])
         right = uniform_filter1d(right, int(_HEADING_SECONDS * rate) | 1, axis=0, mode="nearest")
-        heading = frame_from(right, up).astype(np.float32)
+        heading = _time_last(frame_from(right, up))
         # Height stays in, so that sitting differs from standing.
         origin = np.nan_to_num(_bridged(posed.origin))
-        origin = (origin - np.outer(origin @ up - _usual_height(source), up)).astype(np.float32)
-        positions = _bridged(part.positions)
+        origin = _time_last(origin - np.outer(origin @ up - _usual_height(source), up))
+        positions = _time_last(_bridged(part.positions))
+        named = zip(part.point_names, positions, strict=True)
+        seen = {name: one for name, one in named if np.isfinite(one[0, 0])}
 
         def local(groups: Sequence[Points]) -> Floats:
-            places = np.full((part.frames, len(groups), 3), np.nan, np.float32)
-            for index, names in enumerate(groups):
-                if names:
-                    places[:, index] = mean_of_known(positions[:, [columns[n] for n in names]], 1)
-            turned: Floats = (places - origin[:, None]) @ heading
-            return turned
+            places = np.full((len(groups), 3, part.frames), np.nan, np.float32)
+            for place, names in zip(places, groups, strict=True):
+                if some := [seen[name] for name in names if name in seen]:
+                    place[:] = np.mean(some, axis=0) - origin
+            return turned(places, heading)
 
         own, things = _body_points(source), _things(source)
         return Seen(
@@ -115,13 +117,13 @@ class PointSet:
 
     def completed(self, seen: Seen) -> Seen:
         """Return the `used` points alone. Those that are never seen are estimated from the rest."""
-        body = seen.body[:, : self.used]
-        if not np.isnan(body[0]).any():
+        body = seen.body[: self.used]
+        if not np.isnan(body[..., 0]).any():
             return seen._replace(body=body)
-        places = seen.body.reshape(len(body), -1)
+        places = seen.body.reshape(len(self.mean), -1).T
         known = np.isfinite(places[0])
         estimate = (places[:, known] - self.mean[known]) @ self._regression(known) + self.mean
-        estimate = estimate.reshape(seen.body.shape)[:, : self.used].astype(np.float32)
+        estimate = _time_last(estimate).reshape(seen.body.shape)[: self.used]
         return seen._replace(body=np.where(np.isnan(body), estimate, body))
 
     def suits(self, sources: Sequence[Source]) -> bool:
@@ -131,7 +133,7 @@ class PointSet:
 
     def movement(self, source: Source, rate: float, frames: range) -> Floats:
         """Return (used,) each point's share of the movement in these frames."""
-        spreads = self.completed(self.follow(source, rate, frames)).body.var(axis=0).sum(axis=1)
+        spreads = self.completed(self.follow(source, rate, frames)).body.var(axis=2).sum(axis=1)
         shares: Floats = spreads / (spreads.sum() + 1e-9)
         return shares
 
@@ -168,6 +170,16 @@ class PointSet:
 def frame_count(recording: Recording, rate: float) -> int:
     """Return how many frames a recording has at `rate` in Hz. It is at least 2."""
     return max(round(recording.duration * rate), 2)
+
+
+def turned(vectors: Floats, axes: Floats) -> Floats:
+    """Return (n, 3, frames) vectors as seen from (3, 3, frames) axes, which are the columns."""
+    result: Floats = np.einsum("naf,abf->nbf", vectors, axes)
+    return result
+
+
+def _time_last(values: Floats) -> Floats:
+    return np.ascontiguousarray(np.moveaxis(values, 0, -1), np.float32)
 
 
 def _body_points(source: Source) -> dict[str, Points]:

@@ -44,16 +44,11 @@ class Durations:
         variances = (squares + 3 * pooled) / (counts + 2) * (1 + 1 / counts)
         return cls(means, np.sqrt(variances).clip(0.15, 0.8))
 
-    def deviations(self, classes: Ints, lengths: Floats | Ints) -> Floats:
-        """Return by how many standard deviations these lengths differ from their classes'."""
-        apart: Floats = np.abs(np.log(lengths) - self.means[classes]) / self.spreads[classes]
-        return apart
-
     def costs(self) -> tuple[Ints, Floats]:
         """Return the (lengths,) to try, and (classes, lengths) what a segment must gain."""
         longest = (self.means + _FARTHEST_SPREADS * self.spreads).max()
         lengths = np.unique(np.exp(np.arange(np.log(2), longest, _LENGTH_STEP)).round().astype(int))
-        apart = self.deviations(np.arange(len(self.means))[:, None], lengths)
+        apart = np.abs(np.log(lengths) - self.means[:, None]) / self.spreads[:, None]
         # A long action gathers its evidence from more frames, which say much the same.
         costs = (_SEGMENT_COST + _DURATION_COST * apart**2) * np.sqrt(
             np.exp(self.means[:, None]) / 20

@@ -111,7 +111,7 @@ class Detector:
 
     def signs(self, line: FrameLine, chances: Floats, segments: Floats) -> dict[str, Floats]:
         """Return what speaks for each class in (n, 3) segments, as arrays that fit (n, classes)."""
-        signs = scoring.network_signs(chances, segments, self.scanner.durations)
+        signs = scoring.network_signs(chances, segments)
         signs |= self.graph.signs(self.summariser.vectors(line, segments))
         return signs | {
             # A segment that is unlike all in the graph still has nearest ones there.

@@ -142,8 +142,8 @@ class PhaseModel:
 
     def find(self, source: Source, marks: Marks = NO_MARKS) -> list[Find]:
         """Return the finds in the unknown time of a recording, in time order."""
-        self.framing.check(source)
         with one_blas_thread(), one_torch_thread():
+            self.framing.check(source)
             return self.search(source, marks)
 
     def search(self, source: Source, marks: Marks) -> list[Find]:

@@ -198,7 +198,7 @@ class Rounds:
         whole = candidates[~line.outside[candidates[:, :2].astype(int) - [0, 1]].any(axis=1)]
         segments = np.vstack([line.examples, wrong, whole])
         kinds = np.concatenate([line.examples[:, 2], [WRONG] * len(wrong), [OPEN] * len(whole)])
-        signs = scoring.network_signs(chances, segments, durations)
+        signs = scoring.network_signs(chances, segments)
         liked = (signs["odds"] + signs["phases"])[np.arange(len(kinds)), segments[:, 2].astype(int)]
         groups = np.array([piece.group for piece in line.pieces])
         people = groups[line.owners[line.middles(segments)]]

@@ -10,7 +10,7 @@ from typing import Final
 import numpy as np
 
 from movelab.core import Floats
-from movelab.learning.finder.phases.decoding import PHASES, Durations
+from movelab.learning.finder.phases.decoding import PHASES
 from movelab.learning.naming.confidence import logistic
 
 LEARNING_WEIGHTS: Final = {
@@ -38,7 +38,6 @@ WEIGHTS: Final = {
     "odds": 0.23,
     "phases": 0.29,
     "borders": 0.81,
-    "duration": 0.0,
     "near": 0.99,
     "far": 0.63,
     "rank": 0.57,
@@ -64,9 +63,9 @@ _MOST_GAIN = 2.5
 _MOMENTS = (np.arange(2 * PHASES) + 0.5) / (2 * PHASES)
 
 
-def network_signs(chances: Floats, segments: Floats, durations: Durations) -> dict[str, Floats]:
+def network_signs(chances: Floats, segments: Floats) -> dict[str, Floats]:
     """Return what the frames' chances say for each class in (n, 3) segments, each (n, classes)."""
-    starts, lengths, classes = segments[:, :1], np.diff(segments[:, :2]), len(durations.means)
+    starts, lengths, classes = segments[:, :1], np.diff(segments[:, :2]), len(chances) // PHASES
     frames = (starts + _MOMENTS * lengths).astype(int).clip(0, chances.shape[1] - 1)
     own = chances[:-1, frames].reshape(classes, PHASES, *frames.shape)
     whole = own.sum(axis=1).clip(1e-4, 1 - 1e-4)
@@ -81,7 +80,6 @@ def network_signs(chances: Floats, segments: Floats, durations: Durations) -> di
         "phases": np.log(in_order.transpose(1, 2, 0) / whole + 0.02).mean(axis=2).T + 1,
         "lead": np.log(usual / usual.sum(axis=0)).T,
         "borders": np.log((1.05 - going_on[0]) * (1.05 - going_on[1])).T,
-        "duration": durations.deviations(np.arange(classes), lengths.clip(2)).clip(0, 4) ** 2,
     }
 
 
