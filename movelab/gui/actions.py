@@ -2,73 +2,28 @@
 
 import sys
 from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtGui import QKeySequence
 
 from movelab.gui.commands.event_segments import import_events, segment_between_events
-from movelab.gui.commands.opening import Opening
 from movelab.gui.commands.queue import QueueStage
-from movelab.gui.workspace import Workspace
 from movelab.project import NONE_OF_THESE, UNSURE, borders
+
+if TYPE_CHECKING:
+    from movelab.gui.window import Window
 
 ALWAYS = "always"
 PROJECT = "label review table map evaluate figures overview"
 SELECTING = "label review table map"
 LABEL, REVIEW, TABLE = "label", "review", "table"
 LONG, FOUND, UNSETTLED = "blocks actions settling", "actions events", "blocks actions events"
+# The beginnings of the names of actions that would give a suggestion away, or change it.
 UNDER_AUDIT = (
-    "queue",
-    "finish",
-    "fully_marked",
-    "least_sure",
-    "mark_event",
-    "import_events",
-    "compare",
-    "take_",
-    "disagreement_",
-    "save_figure",
-    "guided",
-    "second_look",
-    "accept_",
-    "delete_track",
-    "learn_from",
-    "next_track",
-    "new_track",
-    "retrain",
-    "find_actions",
+    "queue finish fully_marked least_sure mark_event import_events compare take_ disagreement_ "
+    "save_figure guided second_look accept_ delete_track learn_from next_track new_track retrain "
+    "find_actions page_ evaluate"
 )
-
-
-class Target(Protocol):
-    """What the actions call: the window, as far as they need it."""
-
-    opening: Opening
-
-    @property
-    def work(self) -> Workspace:
-        """The open project's pages and commands."""
-
-    def close(self) -> bool:
-        """Quit."""
-
-    def close_project(self) -> None:
-        """Close the open project."""
-
-    def escape(self) -> None:
-        """Leave the innermost mode, or cancel the running job."""
-
-    def set_theme(self, choice: str) -> None:
-        """Switch to the system's, the light or the dark theme."""
-
-    def show_keys(self) -> None:
-        """Show the sheet of keys."""
-
-    def about(self) -> None:
-        """Show the version and the credits."""
-
-    def report_exception(self, error: BaseException) -> None:
-        """Show an error to the user."""
 
 
 class Action(NamedTuple):
@@ -80,7 +35,7 @@ class Action(NamedTuple):
     name: str
     title: str
     keys: str
-    do: Callable[[Target], object]
+    do: Callable[["Window"], object]
     pages: str = PROJECT
     icon: str = ""
     checkable: bool = False
@@ -172,7 +127,7 @@ MENUS: dict[str, list[Action | None]] = {
         A("none", "None of these", "X", lambda w: w.work.labelling.give(NONE_OF_THESE), SELECTING),
         A("unsure", "Unsure", "U", lambda w: w.work.labelling.give(UNSURE), SELECTING),
         A("clear", "Clear the label", "Backspace", lambda w: w.work.labelling.give(None), SELECTING),
-        A("second_look", "A label to look at again", "K", lambda w: w.work.labelling.second_look(), SELECTING),
+        A("second_look", "A label to look at again", "K", lambda w: w.work.navigation.second_look(), SELECTING),
         None,
         A("new_label", "New label…", "Ctrl+N", lambda w: w.work.labelling.new_label(), icon="plus"),
         A("rename_label", "Rename a label…", "F2 Ctrl+Shift+R", lambda w: w.work.labelling.rename_label(), icon="pencil-outline"),
@@ -234,7 +189,7 @@ MENUS: dict[str, list[Action | None]] = {
         A("card_stop", "Stop at the card's cursor", "Shift+O", lambda w: w.work.review.cards.border_to_cursor("stop"), REVIEW),
         A("next_group", "Next label's suggestions", "PgDown", lambda w: w.work.review.step(1), REVIEW),
         A("previous_group", "Previous label's suggestions", "PgUp", lambda w: w.work.review.step(-1), REVIEW),
-        A("open_target", "Open the card or row", "O", lambda w: w.work.open_target(), "review table map figures"),
+        A("open_target", "Open the card or row", "O", lambda w: w.work.page.open_target(), "review table map figures"),
         A("sort", "Sort the table", "S", lambda w: w.work.table.sort_by_next_column(), TABLE),
         A("filter", "Filter the table", "Ctrl+F", lambda w: w.work.table.search.setFocus(), TABLE),
         None,

@@ -1,7 +1,7 @@
 """Qt's menus and shortcuts, built from the table of actions."""
 
 from functools import partial
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QEvent, QKeyCombination, QObject, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
@@ -12,17 +12,18 @@ from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
     QLineEdit,
-    QMainWindow,
     QTabBar,
     QWidget,
 )
 from typing_extensions import override
 
-from movelab.core import MovelabError
 from movelab.gui import theme, widgets
-from movelab.gui.actions import ALWAYS, MENUS, UNDER_AUDIT, Action, Target, shown_keys
+from movelab.gui.actions import ALWAYS, MENUS, UNDER_AUDIT, Action, shown_keys
 from movelab.gui.keyboard import english_key
 from movelab.gui.user_settings import recent_projects
+
+if TYPE_CHECKING:
+    from movelab.gui.window import Window
 
 _Key = Qt.Key
 _ARROWS = (_Key.Key_Left, _Key.Key_Right, _Key.Key_Up, _Key.Key_Down)
@@ -44,9 +45,9 @@ _REPEATING = ("Go", "View")
 class Menus(QObject):
     """The menu bar and the keys. `actions` holds Qt's actions by their names in the table."""
 
-    def __init__(self, window: QMainWindow, target: Target) -> None:
+    def __init__(self, window: "Window") -> None:
         super().__init__(window)
-        self.window, self.target = window, target
+        self.window = window
         self.actions: dict[str, QAction] = {}
         self._table = [action for actions in MENUS.values() for action in actions if action]
         # macOS's own bar would ignore the page that a key belongs to, and repeat held keys.
@@ -69,7 +70,7 @@ class Menus(QObject):
         for action in self._table:
             works = action.pages == ALWAYS or page in action.pages.split()
             works = works and (not action.modes or mode in action.modes.split())
-            barred = blind and action.name.startswith((*UNDER_AUDIT, "page_", "evaluate"))
+            barred = blind and action.name.startswith(tuple(UNDER_AUDIT.split()))
             self.actions[action.name].setEnabled(works and not barred)
 
     @override
@@ -116,13 +117,11 @@ class Menus(QObject):
         return made
 
     def _run(self, action: Action) -> None:
-        try:
-            action.do(self.target)
-        except (MovelabError, OSError) as error:
-            self.target.report_exception(error)
+        with self.window.reporting():
+            action.do(self.window)
 
     def _list_recent(self) -> None:
         self._recent.clear()
         for path in recent_projects():
             item = self._recent.addAction(widgets.literal(str(path)))
-            item.triggered.connect(partial(self.target.opening.project, path, False))
+            item.triggered.connect(partial(self.window.opening.project, path, False))

@@ -9,11 +9,13 @@ from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QFormLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
     QPushButton,
+    QScrollArea,
     QSpinBox,
     QSplitter,
     QToolButton,
@@ -25,7 +27,8 @@ from typing_extensions import override
 from movelab.gui import theme
 
 Box = TypeVar("Box", bound=QBoxLayout)
-Part = QWidget | QLayout | None
+Part = QWidget | QLayout | str | None
+"""A string stands for a label, which wraps in a column."""
 STRETCH = None
 
 
@@ -36,6 +39,11 @@ def text(words: str = "", role: str = "", wrap: bool = False) -> QLabel:
     label.setProperty("role", role)
     label.setWordWrap(wrap)
     return label
+
+
+def note(words: str = "") -> QLabel:
+    """Return a muted label that wraps."""
+    return text(words, "muted", wrap=True)
 
 
 def live_text(number: QSpinBox, words: Callable[[], str]) -> QLabel:
@@ -145,6 +153,15 @@ def column(*parts: Part, margin: int = 0, spacing: int = 6, grow: Part = None) -
     return _box(QVBoxLayout(), parts, margin, spacing, grow)
 
 
+def form(fields: Mapping[str, QWidget]) -> QFormLayout:
+    """Return a layout with each field beside its title."""
+    made = QFormLayout()
+    made.setContentsMargins(0, 0, 0, 0)
+    for title, field in fields.items():
+        made.addRow(text(title), field)
+    return made
+
+
 def split(
     direction: Qt.Orientation, sizes: Mapping[QWidget, int], grow: QWidget | None = None
 ) -> QSplitter:
@@ -165,12 +182,22 @@ def frame(layout: QLayout, role: str = "") -> QFrame:
     return made
 
 
+def scrolled(layout: QLayout) -> QScrollArea:
+    """Return a widget that holds a layout, and scrolls if that is too large."""
+    made = QScrollArea(widgetResizable=True)
+    made.setFrameShape(QFrame.Shape.NoFrame)
+    made.setWidget(frame(layout))
+    return made
+
+
 def _box(box: Box, parts: Iterable[Part], margin: int, spacing: int, grow: Part) -> Box:
     box.setContentsMargins(margin, margin, margin, margin)
     box.setSpacing(spacing)
     for part in parts:
         if part is STRETCH:
             box.addStretch(1)
+        elif isinstance(part, str):
+            box.addWidget(text(part, wrap=isinstance(box, QVBoxLayout)))
         elif isinstance(part, QLayout):
             box.addLayout(part, int(part is grow))
         else:

@@ -1,12 +1,13 @@
 """The main window. It only wires the parts together."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QGridLayout, QMainWindow, QStackedWidget
 from typing_extensions import override
 
 from movelab import __version__
@@ -14,10 +15,10 @@ from movelab.core import MovelabError
 from movelab.gui import theme, widgets
 from movelab.gui.actions import MOUSE, key_sheet
 from movelab.gui.commands.next_step import progress
-from movelab.gui.commands.opening import Opening
 from movelab.gui.dialogs import asking, crash
 from movelab.gui.dialogs.help import show_keys
 from movelab.gui.menus import Menus
+from movelab.gui.opening import Opening
 from movelab.gui.pages.welcome import Welcome
 from movelab.gui.panels.banner import Banner
 from movelab.gui.panels.status import Status
@@ -36,23 +37,22 @@ class Window(QMainWindow):
         self.workspace: Workspace | None = None
         self._theme = str(settings().value("theme", "system"))
         theme.apply(self._theme)
-        self.widget: QWidget = self
         self.opening: Opening = Opening(self)
-        self.menus = Menus(self, self)
+        self.menus: Menus = Menus(self)
         self.status = Status()
         self.problem = Banner("error")
-        self.worker = Worker(None, self, lasting=False)
+        self.worker: Worker = Worker(None, self, lasting=False)
         self.worker.failed.connect(self.report_exception)
         self.status.watch(self.worker)
         self.welcome = Welcome(self.menus.actions, self.opening.project)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.welcome)
-        top = QWidget()
-        top.setFixedHeight(0)
-        layout = widgets.column(top, self._stack, grow=self._stack, spacing=0)
+        # An error lies over the tabs, so that nothing moves under the pointer.
+        layout = QGridLayout()
         layout.setContentsMargins(8, 2, 8, 0)
-        self.setCentralWidget(central := widgets.frame(layout))
-        self.problem.float_over(central, top)
+        layout.addWidget(self._stack, 0, 0)
+        layout.addWidget(self.problem, 0, 0, Qt.AlignmentFlag.AlignTop)
+        self.setCentralWidget(widgets.frame(layout))
         self._after_saving: Callable[[], object] | None = None
         self.setStatusBar(self.status)
         self.setWindowIcon(theme.logo())
@@ -74,13 +74,6 @@ class Window(QMainWindow):
     def open_project(self) -> Project | None:
         """The project that is shown, or None."""
         return None if self.workspace is None else self.workspace.session.project
-
-    def take_files(self, recordings: list[Path], labels: list[Path]) -> None:
-        """Add recordings to the open project, and then import label files."""
-        if recordings:
-            self.work.recording_files.add(recordings)
-        if labels:
-            self.work.label_files.import_labels(labels)
 
     def show_project(self, project: Project, then: Callable[[], object] = lambda: None) -> None:
         """Show a project in place of the open one, and then call `then`."""
@@ -133,6 +126,14 @@ class Window(QMainWindow):
             self.problem.say(str(error))
         else:
             crash.report(self, error)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Show an error that the user can act on, and skip the rest of the block."""
+        try:
+            yield
+        except (MovelabError, OSError) as error:
+            self.report_exception(error)
 
     def escape(self) -> None:
         """Close the error, or else leave the innermost mode, or else cancel the running job."""

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QComboBox
 
 from movelab import Project
 from movelab.gui.dialogs.body_editor import BodyEditor
-from movelab.gui.dialogs.point_chooser import PointChooser
 from tests.gui.test_figures_window import column
 from tests.kinematics.figure import PAPER, Figure, only, two_people
 from tests.project.exports.test_measured_points import walks_project
@@ -75,7 +75,7 @@ def test_the_measured_point_is_shown_and_changed_and_tracks_are_overlaid(new_use
     assert set(column(model, "Measured point")) == {"left foot"}
     user.push("Measured points")
     user.settle()
-    (box,) = user.dialog.findChild(PointChooser).boxes.values()
+    (box,) = user.dialog.findChildren(QComboBox)
     assert box.currentText() == "left foot (proposed)"
     user.choose(box, "left_toe")
     user.push("OK")

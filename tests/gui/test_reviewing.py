@@ -125,9 +125,9 @@ def test_an_audit_stays_on_its_track(teacher):
     teacher.settle()
     teacher.push("Start")
     teacher.click(timeline, timeline.places.bands[other].center())
-    assert (session.track, teacher.work.tracks.box.isEnabled()) == (own, False)
+    assert (session.track, teacher.work.tracks.isEnabled()) == (own, False)
     teacher.press("Esc")
-    teacher.choose(teacher.work.tracks.box, other)
+    teacher.choose(teacher.work.tracks, other)
     assert session.track == other
 
 
@@ -135,7 +135,7 @@ def test_an_evaluation_is_shown_only_for_its_own_track(teacher):
     session, page = teacher.session, teacher.work.evaluate
     session.apply("Add a track", lambda draft: draft.track_named("other"))
     teacher.press("Ctrl+Shift+E")
-    teacher.choose(teacher.work.tracks.box, list(session.study.tracks)[1])
+    teacher.choose(teacher.work.tracks, list(session.study.tracks)[1])
     teacher.settle()
     assert page.result is None
 
@@ -176,7 +176,8 @@ def test_evaluate_shows_results_opens_a_cell_and_saves(teacher, tmp_path):
     teacher.name_files(tmp_path / "report")
     teacher.settle()
     assert (tmp_path / "report" / "report.html").is_file()
-    teacher.click(page.confusion, page.confusion.cell(2, 2).center())
+    cell = page.confusion.visualItemRect(page.confusion.item(2, 2))
+    teacher.click(page.confusion.viewport(), cell.center())
     table = teacher.work.table.model
     assert teacher.work.page_name == "table"
     assert [table.index(row, 4).data() for row in range(table.rowCount())] == ["throw"] * 6

@@ -1,8 +1,8 @@
 """Asking once for the name that is saved with the user's labels and borders."""
 
 from movelab.core import ProjectError
-from movelab.gui.commands.host import Host
 from movelab.gui.dialogs import asking
+from movelab.gui.pages.tabs import Tabs
 from movelab.project import Draft, StoredSegment, checked_name, save_annotator, saved_annotator
 
 _WHY = "Your name can be saved with your labels, so that a colleague's can be told from yours."
@@ -11,7 +11,7 @@ _WHY = "Your name can be saved with your labels, so that a colleague's can be to
 class Annotating:
     """Offers the question after the user's first edit, without stopping their work."""
 
-    def __init__(self, work: Host) -> None:
+    def __init__(self, work: Tabs) -> None:
         self.work, self.session = work, work.session
         self._asked = saved_annotator() is not None or self.session.preference("demo", False)
         # What the user did in this window before they gave a name: ids by the field for the name.
@@ -22,7 +22,7 @@ class Annotating:
     def ask(self) -> None:
         """Ask for the name. It holds for all projects, and an empty one means no name."""
         prompt = f"{_WHY} It goes into the project and its exports. Initials are enough."
-        asking.line(self.work.widget, "Your name", prompt, saved_annotator() or "", self._save)
+        asking.line(self.work, "Your name", prompt, saved_annotator() or "", self._save)
 
     def _on_edit(self, draft: Draft) -> None:
         if not self._collecting:

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QSpinBox
 
 from movelab.core import ProjectError, counted
 from movelab.gui import widgets
-from movelab.gui.commands.host import Host
 from movelab.gui.commands.labelling import Labelling
 from movelab.gui.dialogs import asking
+from movelab.gui.pages.tabs import Tabs
 from movelab.learning.evaluation.error_bound import error_bound
 from movelab.project import BLOCKS, EVENTS, Audit, Draft, Project, StoredSegment
 from movelab.project.front_end import audit_stretches, audits
@@ -31,7 +31,7 @@ _REPEATED = (
 class Auditing:
     """The commands that start, pause, resume and report an audit."""
 
-    def __init__(self, work: Host, labelling: Labelling) -> None:
+    def __init__(self, work: Tabs, labelling: Labelling) -> None:
         self._labelling = labelling
         labelling.answer_audit = self.answer
         self.work, self.session = work, work.session
@@ -71,15 +71,11 @@ class Auditing:
         return audits.TrackAudit(project.store, self._track)
 
     def _set_up(self) -> None:
-        study, store, blocks = (
-            self.session.study,
-            self.session.project.store,
-            self.session.kind == BLOCKS,
-        )
+        study, store = self.session.study, self.session.project.store
+        blocks = self.session.kind == BLOCKS
         if not audits.to_audit(study, self._track, 0):
-            self._report() if self._audit else self.session.message.emit(
-                "There is nothing to audit yet."
-            )
+            nothing = "There is nothing to audit yet."
+            self._report() if self._audit else self.session.message.emit(nothing)
             return
         size, lowest = QSpinBox(minimum=1), QSpinBox(maximum=100, suffix="%")
         of, effort = widgets.text(), widgets.text(role="muted")
@@ -110,16 +106,14 @@ class Auditing:
         lowest.valueChanged.connect(show_effort)
         size.setValue(min(audits.USUAL_SIZE, size.maximum() // 2))
         content = widgets.column(
-            widgets.text(f"{_OF_BLOCKS if blocks else _OF_TIME} {_REPEATED}", wrap=True),
-            widgets.row(widgets.text("Sample"), size, of, widgets.STRETCH),
-            widgets.row(
-                widgets.text("Leave out suggestions less sure than"), lowest, widgets.STRETCH
-            ),
+            f"{_OF_BLOCKS if blocks else _OF_TIME} {_REPEATED}",
+            widgets.row("Sample", size, of, widgets.STRETCH),
+            widgets.row("Leave out suggestions less sure than", lowest, widgets.STRETCH),
             effort,
             spacing=10,
         )
         last = {"Show the last result": self._report} if self._audit else {}
-        asking.ask(self.work.widget, "Audit", content, {"Start": start, **last, "Cancel": None})
+        asking.ask(self.work, "Audit", content, {"Start": start, **last})
         size.selectAll()
 
     def answer(self, segment: StoredSegment, name: str) -> bool:
@@ -159,10 +153,8 @@ class Auditing:
             self.session.show_track(self._track)
             return
         if audit.of_time and (left := audit_stretches.drawn_stretches(study, audit, marked=False)):
-            size, word = (
-                len(audit.plan["drawn"]),
-                "event" if study.kind(audit.track) == EVENTS else "action",
-            )
+            size = len(audit.plan["drawn"])
+            word = "event" if study.kind(audit.track) == EVENTS else "action"
             ask = f"mark each {word} that touches the clear stretch, also beyond its ends."
             self._ask(f"{size - len(left) + 1} of {size}: {ask}", "All are marked  ⏎")
             rows = audit_stretches.rows_to_mark(study, audit, left[0])
@@ -216,6 +208,6 @@ class Auditing:
         words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         note = "Training changes the suggestions. To export those that were audited, accept them."
         title = "Accept them" if self.session.kind == BLOCKS else "Accept them, and finish"
-        answers = {"Copy the sentence": lambda: asking.copy(sentence), title: accept, "Close": None}
-        content = widgets.column(words, widgets.text(note, "muted", wrap=True), spacing=10)
-        asking.ask(self.work.widget, "Audit result", content, answers)
+        answers = {"Copy the sentence": lambda: asking.copy(sentence), title: accept}
+        content = widgets.column(words, widgets.note(note), spacing=10)
+        asking.ask(self.work, "Audit result", content, answers, "Close")

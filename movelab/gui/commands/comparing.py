@@ -4,9 +4,9 @@ from functools import partial
 from pathlib import Path
 
 from movelab.core import counted
-from movelab.gui.commands.host import Host
 from movelab.gui.commands.writing import submit_writing
 from movelab.gui.dialogs import asking, comparing_dialogs
+from movelab.gui.pages.tabs import Tabs
 from movelab.gui.workers import paper_jobs
 from movelab.gui.workers.worker import Job
 from movelab.project import Lane, Project, StoredSegment
@@ -28,7 +28,7 @@ _MARGIN_SECONDS = 2
 class ComparingCommands:
     """Makes a blind copy, and compares with what the colleague has made of it."""
 
-    def __init__(self, work: Host) -> None:
+    def __init__(self, work: Tabs) -> None:
         self.work, self.session = work, work.session
         self.walk = DisagreementWalk(work)
 
@@ -40,7 +40,7 @@ class ComparingCommands:
             self.session.message.emit(f"Saved a blind copy with {size}: {copy.path}")
             if copy.unread:
                 message = "These recordings could not be read, so the copy has no segments in them."
-                asking.tell(self.work.widget, "Blind copy", message, copy.unread)
+                asking.tell(self.work, "Blind copy", message, copy.unread)
 
         def write(share: float, path: Path) -> None:
             job = Job("Making a blind copy", Project.blind_copy, (path, share), done=done)
@@ -49,9 +49,9 @@ class ComparingCommands:
 
         def choose_place(share: float) -> None:
             proposal = self.session.beside_project("blind copy.movelab")
-            asking.new_file(self.work.widget, "Blind copy", proposal, partial(write, share), False)
+            asking.new_file(self.work, "Blind copy", proposal, partial(write, share), False)
 
-        comparing_dialogs.ask_share(self.work.widget, self.session.study, choose_place)
+        comparing_dialogs.ask_share(self.work, self.session.study, choose_place)
 
     def compare(self) -> None:
         """Ask for the tolerance and the colleague's files, and show the agreement."""
@@ -63,14 +63,14 @@ class ComparingCommands:
         def choose_files(tolerance_ms: float) -> None:
             self.session.remember("tolerance", tolerance_ms)
             asking.files(
-                self.work.widget,
+                self.work,
                 "The colleague's labels",
                 _COLLEAGUES_FILES,
                 lambda paths: self._compare(paths, name, tolerance_ms, None),
             )
 
         tolerance = self.session.preference("tolerance", TOLERANCE_MS)
-        comparing_dialogs.ask_tolerance(self.work.widget, tolerance, choose_files)
+        comparing_dialogs.ask_tolerance(self.work, tolerance, choose_files)
 
     def _compare(self, paths: list[Path], track: str, tolerance: float, other: str | None) -> None:
         arguments = paths, track, other, tolerance
@@ -94,16 +94,14 @@ class ComparingCommands:
         def show(result: Comparison | list[str]) -> None:
             if isinstance(result, list):
                 again = partial(self._compare, paths, track, tolerance)
-                comparing_dialogs.ask_track(self.work.widget, result, again)
+                comparing_dialogs.ask_track(self.work, result, again)
                 return
             title, proposal = (
                 "Name a folder for the report",
                 self.session.beside_project("agreement"),
             )
-            choose = partial(
-                asking.new_file, self.work.widget, title, proposal, partial(save, result)
-            )
-            comparing_dialogs.show_comparison(self.work.widget, result, choose, settle)
+            choose = partial(asking.new_file, self.work, title, proposal, partial(save, result))
+            comparing_dialogs.show_comparison(self.work, result, choose, settle)
 
         self.session.chores.submit(Job("Comparing", paper_jobs.compare, arguments, done=show))
 
@@ -111,7 +109,7 @@ class ComparingCommands:
 class DisagreementWalk:
     """Goes from one open disagreement to the next, and says in a banner what the keys do there."""
 
-    def __init__(self, work: Host) -> None:
+    def __init__(self, work: Tabs) -> None:
         self.work, self.session = work, work.session
         self._saved = settling.saved_settling(self.session.project.store)
         self._banner = ""

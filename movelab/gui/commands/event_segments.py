@@ -1,15 +1,15 @@
 """Making a track of events, or labelled segments, from the events in the recordings' files."""
 
 from movelab.core import MovelabError
-from movelab.gui.commands.host import Host
 from movelab.gui.dialogs import asking
 from movelab.gui.dialogs.event_dialog import ask_for_events
+from movelab.gui.pages.tabs import Tabs
 from movelab.gui.workers.worker import Job
 from movelab.project import EVENTS, Project, summed_up_errors
 from movelab.project.front_end import EventSegments
 
 
-def import_events(work: Host) -> None:
+def import_events(work: Tabs) -> None:
     """Put the events of the recordings' files on a track of events, and show that."""
     session = work.session
 
@@ -24,13 +24,13 @@ def import_events(work: Host) -> None:
     session.chores.submit(job)
 
 
-def segment_between_events(work: Host) -> None:
+def segment_between_events(work: Tabs) -> None:
     """Read the recordings' events, ask for two of them and a label, and make the segments."""
     session = work.session
 
     def ask(counts: dict[str, int]) -> None:
         if counts:
-            ask_for_events(work.widget, session.study, session.track, counts, make)
+            ask_for_events(work, session.study, session.track, counts, make)
         else:
             message = "The recordings hold no events. C3D and QTM's TSV files can have them."
             session.failed.emit(MovelabError(message))
@@ -41,7 +41,7 @@ def segment_between_events(work: Host) -> None:
             session.show_track(session.study.track_named(track).id)
             session.message.emit(result.summary)
             if lines := [*result.lines, *summed_up_errors(result.unread)]:
-                asking.tell(work.widget, "Segments from events", result.summary, lines)
+                asking.tell(work, "Segments from events", result.summary, lines)
 
         arguments, options = (start, stop, label), {"track": track}
         job = Job("Labelling", Project.segment_between, arguments, options, done, must_finish=True)

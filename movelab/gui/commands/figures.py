@@ -9,14 +9,13 @@ from PySide6.QtGui import QImage
 
 from movelab.core import ExportError
 from movelab.gui import widgets
-from movelab.gui.commands.host import Host
 from movelab.gui.commands.writing import submit_writing
 from movelab.gui.dialogs import asking
 from movelab.gui.dialogs.curve_chooser import choose_curves
-from movelab.gui.dialogs.point_chooser import PointChooser
+from movelab.gui.dialogs.point_chooser import ask_for_points
 from movelab.gui.pages.figures_page import FiguresPage
 from movelab.gui.pages.map_page import MapPage
-from movelab.gui.state.measured_curves import MeasuredCurves
+from movelab.gui.pages.tabs import Tabs
 from movelab.gui.workers import paper_jobs
 from movelab.gui.workers.worker import Job
 from movelab.project.front_end import TRACK_SPEED, FigureRequest, protected_folder
@@ -29,19 +28,19 @@ _SCENE_PIXELS, _FRAME_PIXELS = 2400, 4
 class FigureCommands:
     """The commands of the Table and Figures pages."""
 
-    def __init__(self, work: Host, curves: MeasuredCurves) -> None:
-        self.work, self.session, self._curves = work, work.session, curves
+    def __init__(self, work: Tabs) -> None:
+        self.work, self.session, self._curves = work, work.session, work.measured
 
     def choose_curves(self) -> None:
         """Ask which curves the table, the figures and the export of measures shall have."""
         offered = [name for name in self.work.player.curves.offered() if name.key != TRACK_SPEED]
-        choose_curves(self.work.widget, offered, self._curves.keys, self._curves.choose)
+        choose_curves(self.work, offered, self._curves.keys, self._curves.choose)
 
     def choose_points(self) -> None:
         """Show the point that is measured for each label, and let the user change it."""
         session, loaded = self.session, self.work.player.loaded
         names = loaded.body.points if loaded else ()
-        show = partial(PointChooser, self.work.widget, session, session.track, names)
+        show = partial(ask_for_points, self.work, session, session.track, names)
         arguments = (session.track,)
         session.chores.submit(Job("Measuring", paper_jobs.proposed_points, arguments, done=show))
 
@@ -56,12 +55,11 @@ class FigureCommands:
             name = what.currentData()
             suffix = ".png" if name == _SCENE else kind.currentData()
             proposal = self.session.beside_project(name + suffix)
-            asking.new_file(self.work.widget, "Save the figure", proposal, requests[name])
+            asking.new_file(self.work, "Save the figure", proposal, requests[name])
 
         note = "A plot's numbers are saved beside it as CSV. The 3D view is saved as PNG."
-        content = widgets.column(what, kind, widgets.text(note, "muted", wrap=True), spacing=8)
-        answers = {"Save…": choose_place, "Cancel": None}
-        asking.ask(self.work.widget, "Save a figure", content, answers)
+        content = widgets.column(what, kind, widgets.note(note), spacing=8)
+        asking.ask(self.work, "Save a figure", content, {"Save…": choose_place})
 
     def _requests(self) -> dict[str, Callable[[Path], None]]:
         """Return what can be saved of the current page, each with the function that saves it."""

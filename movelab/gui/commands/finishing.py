@@ -4,16 +4,16 @@ from collections.abc import Callable
 from functools import partial
 
 from movelab.core import counted
-from movelab.gui.commands.host import Host
 from movelab.gui.commands.queue import Queue
 from movelab.gui.dialogs import asking
+from movelab.gui.pages.tabs import Tabs
 from movelab.project import BLOCKS, Draft, StoredSegment, borders
 
 
 class Finishing:
     """The commands that finish one recording or all, and decide on the suggestions left there."""
 
-    def __init__(self, work: Host, queue: Queue) -> None:
+    def __init__(self, work: Tabs, queue: Queue) -> None:
         self.work, self.session, self._queue = work, work.session, queue
         self.session.changed.connect(self._show_finished)
         self.session.moved.connect(self._show_finished)
@@ -49,7 +49,7 @@ class Finishing:
         self.work.player.play(False)
         answers = {f"Finish {names([key])}": partial(do, [key]) for key in (left or 0, shown)}
         message = "The window has just moved on to another recording. Which one do you mean?"
-        asking.tell(self.work.widget, "Finish", message, (), {**answers, "Cancel": None})
+        asking.ask(self.work, "Finish", message, answers)
 
     def _ask(self, keys: list[int], always: bool = False) -> None:
         suggested = self._suggested(keys)
@@ -59,11 +59,11 @@ class Finishing:
             return
         self.work.player.play(False)
         message = f"Finish {self._names(keys)}? All time that has no label is then background."
-        answers: asking.Answers = {"Finish": reject, "Cancel": None}
+        answers = {"Finish": reject}
         if suggested:
             message += f" What about the {counted(len(suggested), 'suggestion')} there?"
-            answers = {"Accept and finish": accept, "Reject and finish": reject, "Cancel": None}
-        asking.tell(self.work.widget, "Finish", message, (), answers)
+            answers = {"Accept and finish": accept, "Reject and finish": reject}
+        asking.ask(self.work, "Finish", message, answers)
 
     def _finish(self, keys: list[int], suggested: list[StoredSegment], accept: bool) -> None:
         track, names = self.session.track, self._names(keys)

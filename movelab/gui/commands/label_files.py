@@ -9,9 +9,9 @@ from typing import Any
 
 from movelab.core import MovelabError, ReadError, counted, natural_order
 from movelab.formats.labels.entries import UnclearTable
-from movelab.gui.commands.host import Host
 from movelab.gui.commands.writing import submit_writing
 from movelab.gui.dialogs import asking
+from movelab.gui.pages.tabs import Tabs
 from movelab.gui.workers import exchange_jobs
 from movelab.gui.workers.exchange_jobs import PlannedImport
 from movelab.gui.workers.worker import Job
@@ -21,7 +21,7 @@ from movelab.project import SUFFIX, Project
 class LabelFiles:
     """The commands that import and export."""
 
-    def __init__(self, work: Host) -> None:
+    def __init__(self, work: Tabs) -> None:
         self.work, self.session = work, work.session
 
     def choose_labels(self) -> None:
@@ -29,7 +29,7 @@ class LabelFiles:
         from movelab.project.front_end import IMPORTED_SUFFIXES
 
         kinds = f"Label files and projects ({' '.join(f'*{one}' for one in IMPORTED_SUFFIXES)})"
-        asking.files(self.work.widget, "Import labels", kinds, self.import_labels)
+        asking.files(self.work, "Import labels", kinds, self.import_labels)
 
     def import_labels(self, paths: list[Path]) -> None:
         """Import at once if nothing is in doubt. Otherwise show first what would happen."""
@@ -52,7 +52,7 @@ class LabelFiles:
         from movelab.gui.dialogs.import_dialog import ImportDialog
 
         names = sorted(self.session.study.names.values(), key=natural_order)
-        dialog = ImportDialog(self.work.widget, names, self._track_names())
+        dialog = ImportDialog(self.work, names, self._track_names())
         # A project has no columns or units to choose.
         dialog.chooser.setHidden(all(path.suffix.lower() == SUFFIX for path in paths))
         still_open = [dialog]
@@ -83,7 +83,7 @@ class LabelFiles:
         """Ask for a format and a place, and export there."""
         from movelab.gui.dialogs.export_choices import ExportChoices
 
-        session, parent = self.session, self.work.widget
+        session, parent = self.session, self.work
         choices = ExportChoices(
             session.preference("export format"),
             self._track_names(),
@@ -103,7 +103,7 @@ class LabelFiles:
             title = "Export to" if suffix else "Name a folder for the files"
             asking.new_file(parent, title, proposal, write, replaces=False)
 
-        asking.ask(parent, "Export", choices, {"Export…": choose_place, "Cancel": None})
+        asking.ask(parent, "Export", choices, {"Export…": choose_place})
 
     def _track_names(self) -> list[str]:
         return [track.name for track in self.session.study.tracks.values()]
@@ -129,7 +129,7 @@ class LabelFiles:
         """Ask for a project or a model that this track should learn from."""
         from movelab.learning.shared_model import MODEL_SUFFIX
 
-        study, parent = self.session.study, self.work.widget
+        study, parent = self.session.study, self.work
 
         def learn(path: Path | None) -> None:
             job = Job("Learning", Project.learn_from, (path, self.session.track_name))
@@ -149,5 +149,5 @@ class LabelFiles:
                 "Nothing can be suggested until you show where it is now, or stop learning from "
                 "it. Your own labels are kept either way."
             )
-        answers = {other: choose, "Stop learning": partial(learn, None), "Cancel": None}
-        asking.tell(parent, "Learn from", message, (), answers)
+        answers = {other: choose, "Stop learning": partial(learn, None)}
+        asking.ask(parent, "Learn from", message, answers)

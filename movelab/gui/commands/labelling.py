@@ -8,13 +8,12 @@ from PySide6.QtWidgets import QSpinBox
 
 from movelab.core import ProjectError, counted
 from movelab.gui import widgets
-from movelab.gui.commands.host import Host
 from movelab.gui.commands.navigation import Navigation
 from movelab.gui.commands.queue import Queue
 from movelab.gui.dialogs import asking
 from movelab.gui.dialogs.label_search import LabelSearch
+from movelab.gui.pages.tabs import Tabs
 from movelab.gui.panels.label_list import all_labels
-from movelab.gui.workers import jobs
 from movelab.gui.workers.worker import Job
 from movelab.project import (
     BLOCKS,
@@ -31,13 +30,12 @@ from movelab.project import (
 class Labelling:
     """The commands that give labels, accept suggestions and edit the list of labels."""
 
-    def __init__(self, work: Host, navigation: Navigation, queue: Queue) -> None:
+    def __init__(self, work: Tabs, navigation: Navigation, queue: Queue) -> None:
         self._navigation, self._queue = navigation, queue
         # During an audit, this takes each label as the answer.
         self.answer_audit: Callable[[StoredSegment, str], bool] = lambda *_: False
         self.work, self.session, self.updater = work, work.session, work.updater
         self.guided: bool = False
-        self._looked_again: set[int] = set()
 
     def give(self, name: str | None, segments: list[StoredSegment] | None = None) -> None:
         """Label what the page has selected, making the label if it is new. None clears.
@@ -123,7 +121,7 @@ class Labelling:
         if not self.work.player.looping:
             self.work.player.play(False)
         labels = all_labels(self.session.study, self.session.track)
-        LabelSearch(self.work.widget, "Label as", labels, chosen)
+        LabelSearch(self.work, "Label as", labels, chosen)
 
     def accept(self) -> None:
         """Accept the suggestions of what the page has selected, if they are still current."""
@@ -189,10 +187,9 @@ class Labelling:
 
         total = counted(len(suggested), "suggestion")
         number = widgets.live_text(lowest, lambda: f"{len(chosen()):,} of {total}")
-        prompt = widgets.text("Confidence of at least")
-        content = widgets.row(prompt, lowest, number, widgets.STRETCH)
-        answers = {"Accept": lambda: self.accept_in_bulk(chosen()), "Cancel": None}
-        asking.ask(self.work.widget, "Accept suggestions", content, answers)
+        content = widgets.row("Confidence of at least", lowest, number, widgets.STRETCH)
+        answers = {"Accept": lambda: self.accept_in_bulk(chosen())}
+        asking.ask(self.work, "Accept suggestions", content, answers)
 
     def accept_in_bulk(self, seen: list[tuple[int, int]]) -> None:
         """Accept the (segment id, label id) pairs that are still suggested."""
@@ -203,13 +200,8 @@ class Labelling:
             self.session.message.emit(f"Accepted {counted(accepted, 'suggestion')}.{left}")
             self.work.refresh_review()
 
-        job = Job(
-            "Accepting",
-            Project.accept_these,
-            (self.session.track, seen),
-            done=done,
-            must_finish=True,
-        )
+        arguments = self.session.track, seen
+        job = Job("Accepting", Project.accept_these, arguments, done=done, must_finish=True)
         self.updater.worker.submit(job)
 
     def guide(self, on: bool) -> None:
@@ -221,27 +213,10 @@ class Labelling:
             self.work.show_named("label")
         self.updater.when_fresh(self._go_to_advised if on else None)
 
-    def second_look(self) -> None:
-        """Go to the next label that its neighbours contradict."""
-
-        def done(found: list[tuple[int, str]]) -> None:
-            for key, other in found:
-                segment = self.session.study.segment_by_id.get(key)
-                if segment is not None and key not in self._looked_again:
-                    self._looked_again.add(key)
-                    self.work.open_segment(segment)
-                    self.session.message.emit(f"The segments most like this one are “{other}”.")
-                    return
-            self._looked_again.clear()
-            self.session.message.emit("No further label contradicts its neighbours.")
-
-        job = Job("Comparing labels", jobs.contradictions, (self.session.track,), done=done)
-        self.updater.worker.submit(job)
-
     def new_label(self) -> None:
         """Ask for a name, and add that label."""
         add = self.session.editor("Add a label", Draft.label_named, self.session.track)
-        asking.line(self.work.widget, "New label", "Name", "", add)
+        asking.line(self.work, "New label", "Name", "", add)
 
     def rename_label(self) -> None:
         """Ask for a label and its new name."""
@@ -249,7 +224,7 @@ class Labelling:
         def ask(label: Label) -> None:
             done = self.session.editor("Rename a label", Draft.rename_label, label.id)
             prompt = f"A new name for “{label.name}”"
-            asking.line(self.work.widget, "Rename", prompt, label.name, done)
+            asking.line(self.work, "Rename", prompt, label.name, done)
 
         self._with_label("Rename which label?", ask)
 
@@ -258,7 +233,7 @@ class Labelling:
 
         def ask(label: Label) -> None:
             done = self.session.editor("Recolour a label", Draft.recolour_label, label.id)
-            asking.colour(self.work.widget, label.colour, done)
+            asking.colour(self.work, label.colour, done)
 
         self._with_label("Recolour which label?", ask)
 
@@ -282,8 +257,7 @@ class Labelling:
             delete = partial(self.session.apply, title, Draft.delete_label, label.id)
             used = counted(self.session.tally.labels[label.id], "segment")
             message = f"{title}, and take it off {used}? Undo brings it back."
-            answers = {"Delete": delete, "Cancel": None}
-            asking.tell(self.work.widget, "Delete a label", message, (), answers)
+            asking.ask(self.work, "Delete a label", message, {"Delete": delete})
 
         self._with_label("Delete which label?", ask)
 
@@ -293,7 +267,7 @@ class Labelling:
         if (label := self.session.study.labels.get(listing.current_id() or 0)) is None:
             self._pick(question, do)
         else:
-            listing.forget_choice()
+            listing.selectionModel().clear()
             do(label)
 
     def _pick(
@@ -301,9 +275,7 @@ class Labelling:
     ) -> None:
         labels = {one.name: one for one in self.session.study.classes(self.session.track)}
         offered = [label for label in labels.values() if label != without]
-        LabelSearch(
-            self.work.widget, title, offered, lambda name: do(labels[name]), may_create=False
-        )
+        LabelSearch(self.work, title, offered, lambda name: do(labels[name]), may_create=False)
 
     def _move_on(self, stay: bool = False) -> None:
         """Go to what comes after an answer. With `stay`, only the queue or the guide does that."""

@@ -1,20 +1,22 @@
 """Moving the selection and the cursor with keys."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from movelab.gui.commands.host import Host
 from movelab.gui.commands.queue import Queue
+from movelab.gui.pages.tabs import Tabs
 from movelab.gui.state.curve_choice import DRIVER_SPEED
+from movelab.gui.workers import jobs
+from movelab.gui.workers.worker import Job
 from movelab.project import BLOCKS, StoredSegment
 
 
 class Navigation:
     """The commands that move the selection and the cursor."""
 
-    def __init__(self, work: Host, queue: Queue) -> None:
+    def __init__(self, work: Tabs, queue: Queue) -> None:
         self._queue = queue
         self.work, self.session, self.player = work, work.session, work.player
-        self._seen_borders: set[tuple[int, int]] = set()
+        self._seen: dict[str, set[tuple[int, int]]] = {}
 
     def step_segment(self, by: int) -> None:
         """Go to the next (1) or the previous (-1) segment, also in another recording."""
@@ -60,16 +62,10 @@ class Navigation:
 
     def most_doubtful(self) -> None:
         """Go to the next most doubtful border of the project."""
-        open_borders = (
-            segment
-            for segment in self.session.study.segments(self.session.track)
-            if segment.doubt > 0 and (segment.recording, segment.start) not in self._seen_borders
-        )
-        if (segment := max(open_borders, key=lambda one: one.doubt, default=None)) is None:
-            self._seen_borders.clear()
-            self.session.message.emit("You have seen every automatic border.")
+        doubtful = (one for one in self.session.study.segments(self.session.track) if one.doubt > 0)
+        in_order = sorted(doubtful, key=lambda one: -one.doubt)
+        if not (segment := self._first_unseen(in_order, "You have seen every automatic border.")):
             return
-        self._seen_borders.add((segment.recording, segment.start))
         self.work.show_named("label")
         self.player.play(False)
         self.player.show_curve(DRIVER_SPEED)
@@ -82,13 +78,33 @@ class Navigation:
     def least_sure(self) -> None:
         """Go to the next least sure suggestion of the project."""
         suggested = self.session.study.suggested(self.session.track)
-        unseen = (p for p in suggested if (p[0].recording, p[0].start) not in self._seen_borders)
-        if (pair := min(unseen, key=lambda pair: pair[1].confidence, default=None)) is None:
-            self._seen_borders.clear()
-            self.session.message.emit("You have seen every suggestion.")
-        else:
-            self._seen_borders.add((pair[0].recording, pair[0].start))
-            self.work.open_segment(pair[0])
+        in_order = (one for one, _ in sorted(suggested, key=lambda pair: pair[1].confidence))
+        if segment := self._first_unseen(in_order, "You have seen every suggestion."):
+            self.work.open_segment(segment)
+
+    def second_look(self) -> None:
+        """Go to the next label that its neighbours contradict."""
+
+        def done(found: list[tuple[int, str]]) -> None:
+            others = dict(found)
+            in_order = filter(None, map(self.session.study.segment_by_id.get, others))
+            if one := self._first_unseen(in_order, "No further label contradicts its neighbours."):
+                self.work.open_segment(one)
+                self.session.message.emit(f"The segments most like this are “{others[one.id]}”.")
+
+        job = Job("Comparing labels", jobs.contradictions, (self.session.track,), done=done)
+        self.work.updater.worker.submit(job)
+
+    def _first_unseen(self, tour: Iterable[StoredSegment], end: str) -> StoredSegment | None:
+        """Return the tour's next segment. After the last, say `end`, which also names the tour."""
+        seen = self._seen.setdefault(end, set())
+        for segment in tour:
+            if (place := (segment.recording, segment.start)) not in seen:
+                seen.add(place)
+                return segment
+        seen.clear()
+        self.session.message.emit(end)
+        return None
 
     def _recordings_onward(self, by: int) -> list[int]:
         keys = self.session.ordered_recordings()[::by]

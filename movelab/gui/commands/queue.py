@@ -11,7 +11,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QTimer
 
 from movelab.core import counted
-from movelab.gui.commands.host import Host
+from movelab.gui.pages.tabs import Tabs
 from movelab.gui.state.skipping import surroundings
 from movelab.project import ACCEPTED, BLOCKS, Draft, StoredSegment
 
@@ -51,7 +51,7 @@ class Queue:
         waiting: Whether it has stopped, for the key that confirms all that have passed.
     """
 
-    def __init__(self, work: Host) -> None:
+    def __init__(self, work: Tabs) -> None:
         self.work, self.session, self.player = work, work.session, work.player
         self.stage: QueueStage | None = None
         self.by_label: bool = self.session.preference("queue by label", False)
@@ -119,7 +119,7 @@ class Queue:
         """Choose the order of the suggestions, and remember it for this project."""
         self.by_label = by_label
         self.session.remember("queue by label", by_label)
-        self.work.refresh_step()
+        self.work.step_changed.emit()
 
     def after_answer(self) -> None:
         """Move on, since the selected segment has been accepted, labelled or rejected."""
@@ -137,7 +137,7 @@ class Queue:
         if self._standing() and (item is None or self._seconds > longest):
             self.player.play(False)
             self.waiting = True
-            self.work.refresh_step()
+            self.work.step_changed.emit()
         elif item is None:
             self.stop()
             if last is None:
@@ -276,7 +276,7 @@ class Queue:
             self.player.seek(first)
             self._seconds += (last - first) / stored.rate
         self.player.play()
-        self.work.refresh_step()
+        self.work.step_changed.emit()
         self._soon.start()
 
     def _prepare_next(self) -> None:
@@ -312,7 +312,7 @@ class Queue:
                 self.passed[segment.id] = QueueItem(segment.recording, segment, said.label)
         elif self.waiting:  # Enter is for the new selection.
             self.waiting = False
-            self.work.refresh_step()
+            self.work.step_changed.emit()
 
     def _on_changed(self) -> None:
         if self._track != self.session.track or self.session.hides_suggestions:
@@ -324,4 +324,4 @@ class Queue:
             self.player.skip(stage is QueueStage.UNMARKED, self.player.skips_still)
         self.stage, self.waiting = stage, False
         self.player.pinned = stage in (QueueStage.SUGGESTIONS, QueueStage.MISSED)
-        self.work.refresh_step()
+        self.work.step_changed.emit()

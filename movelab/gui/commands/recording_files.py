@@ -6,12 +6,12 @@ from pathlib import Path
 
 from movelab.core import MovelabError, counted
 from movelab.formats import NO_ANSWERS, Answers, OpenQuestion
-from movelab.gui.commands.host import Host
 from movelab.gui.commands.label_files import LabelFiles
 from movelab.gui.dialogs import asking
 from movelab.gui.dialogs.body_editor import BodyEditor
 from movelab.gui.dialogs.people_dialog import ask_for_people
 from movelab.gui.dialogs.table_question import ask_about_tables
+from movelab.gui.pages.tabs import Tabs
 from movelab.gui.workers import jobs
 from movelab.gui.workers.worker import Job
 from movelab.project import BLOCKS, Draft, Project, summed_up_errors
@@ -30,7 +30,7 @@ from movelab.project.front_end import (
 class RecordingFiles:
     """The commands about the open project's recordings."""
 
-    def __init__(self, work: Host, label_files: LabelFiles) -> None:
+    def __init__(self, work: Tabs, label_files: LabelFiles) -> None:
         self._label_files = label_files
         self.work, self.session = work, work.session
 
@@ -49,7 +49,7 @@ class RecordingFiles:
 
         if alike:
             last = Answers(*self.session.preference("table answers", NO_ANSWERS))
-            dialog = ask_about_tables(self.work.widget, alike, last, done)
+            dialog = ask_about_tables(self.work, alike, last, done)
             others = [one for one in tables if one.cause != tables[0].cause]
             dialog.finished.connect(lambda: self._ask_about(others))
 
@@ -60,11 +60,11 @@ class RecordingFiles:
         self.session.message.emit(added.summary)
         problems = [*summed_up_errors(added.failed), *added.video_problems]
         if problems or added.duplicates:
-            unread = f" {counted(len(added.failed), 'file')} could not be read:" * bool(
-                added.failed
+            unread = f" {counted(len(added.failed), 'file')} could not be read:"
+            message = added.summary + (unread if added.failed else "")
+            asking.tell(
+                self.work, "Some files were left out", message, [*problems, *added.duplicate_lines]
             )
-            lines = [*problems, *added.duplicate_lines]
-            asking.tell(self.work.widget, "Some files were left out", added.summary + unread, lines)
         elif added.found_nothing and not tables:
             self.session.failed.emit(MovelabError(NOTHING_FOUND))
         if added.people:
@@ -83,7 +83,7 @@ class RecordingFiles:
         """Show every recording's person, and let the user correct all in one step."""
 
         if self.session.study.recordings:
-            ask_for_people(self.work.widget, self.session)
+            ask_for_people(self.work, self.session)
 
     def read_warnings(self) -> None:
         """Show the warnings of the chosen recordings, and offer to hide their triangles."""
@@ -97,7 +97,7 @@ class RecordingFiles:
         def acknowledge(some: list[int]) -> None:
             self.session.apply("Acknowledge warnings", acknowledge_warnings, some)
 
-        answers: dict[str, Callable[[], object] | None] = {}
+        answers: dict[str, Callable[[], object]] = {}
         if set(keys) & set(unseen):
             answers["Acknowledge"] = partial(acknowledge, keys)
         lines = [(study.names[k], w) for k in keys for w in warnings_of(study.recordings[k])]
@@ -109,9 +109,7 @@ class RecordingFiles:
         if set(alike) - set(keys):
             answers[f"Acknowledge all {len(alike):,} like this"] = partial(acknowledge, alike)
         message = "Acknowledging hides the triangle. The warning stays in the recording's tooltip."
-        asking.tell(
-            self.work.widget, "Warnings", message, summed_up(lines), answers | {"Close": None}
-        )
+        asking.tell(self.work, "Warnings", message, summed_up(lines), answers)
 
     def set_person(self) -> None:
         """Ask for the person of the chosen recordings."""
@@ -119,7 +117,7 @@ class RecordingFiles:
             done = self.session.editor("Change person", Draft.set_subject, keys)
             prompt = f"Whom does {self._in_words(keys)} show?"
             old = self.session.study.recordings[keys[0]].subject or ""
-            asking.line(self.work.widget, "Person", prompt, old, done)
+            asking.line(self.work, "Person", prompt, old, done)
 
     def remove(self) -> None:
         """Remove the chosen recordings from the project, after asking."""
@@ -135,7 +133,7 @@ class RecordingFiles:
                 f"{title}, with {counted(labels, 'label')}? Files stay, and Undo brings it back."
             )
             remove = partial(self.session.apply, title, Draft.remove_recordings, keys)
-            asking.tell(self.work.widget, "Remove", message, (), {"Remove": remove, "Cancel": None})
+            asking.ask(self.work, "Remove", message, {"Remove": remove})
 
     def correct_body(self) -> None:
         """Open the editor of the shown recording's body."""
@@ -148,7 +146,7 @@ class RecordingFiles:
                 )
 
         if (loaded := self.work.player.loaded) is not None:
-            BodyEditor(self.work.widget, self.session, loaded, self.work.player.row, saved)
+            BodyEditor(self.work, self.session, loaded, self.work.player.row, saved)
 
     def check_recordings(self) -> None:
         """Look for files that are missing or have changed, and offer to relink them."""
@@ -175,7 +173,7 @@ class RecordingFiles:
         if troubles and "missing" not in troubles:
             search()
         else:
-            asking.folder(self.work.widget, "Where are the recordings now?", search)
+            asking.folder(self.work, "Where are the recordings now?", search)
 
     def _on_found(self, found: Relinking) -> None:
         def switch() -> None:
@@ -189,9 +187,9 @@ class RecordingFiles:
         self.work.offer.hide()
         self.check_recordings()
         details = [*found.reexport_lines, *found.unsolved]
-        answers = {"Switch to the new exports": switch, "Cancel": None} if found.reexports else None
+        answers = {"Switch to the new exports": switch} if found.reexports else None
         if details:
-            asking.tell(self.work.widget, "Relink recordings", message, details, answers)
+            asking.tell(self.work, "Relink recordings", message, details, answers)
 
     def _chosen(self) -> list[int]:
         shown = self.session.recording

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QLineEdit
 from movelab.core import counted
 from movelab.gui import widgets
 from movelab.gui.commands.auditing import Auditing
-from movelab.gui.commands.host import Host
 from movelab.gui.commands.labelling import Labelling
 from movelab.gui.dialogs import asking
+from movelab.gui.pages.tabs import Tabs
 from movelab.gui.views.timeline.snapping import next_likely_row
 from movelab.project import (
     ACCEPTED,
@@ -37,7 +37,7 @@ _KINDS = {
 class Editing:
     """The commands that change segments and tracks, and undo and redo."""
 
-    def __init__(self, work: Host, labelling: Labelling, auditing: Auditing) -> None:
+    def __init__(self, work: Tabs, labelling: Labelling, auditing: Auditing) -> None:
         self._labelling, self._auditing = labelling, auditing
         self.work, self.session, self.player = work, work.session, work.player
 
@@ -89,7 +89,7 @@ class Editing:
         if segments := self.work.page.targets():
             self.player.play(False)
             done = self.session.editor("Change a note", Draft.set_note, segments)
-            asking.paragraph(self.work.widget, "Note on this segment", segments[0].note, done)
+            asking.paragraph(self.work, "Note on this segment", segments[0].note, done)
         else:
             self.recording_note()
 
@@ -98,7 +98,7 @@ class Editing:
         if (stored := self.session.stored_recording) is not None:
             done = self.session.editor("Change a note", Draft.set_recording_note, stored.id)
             title = f"Note on {self.session.study.names[stored.id]}"
-            asking.paragraph(self.work.widget, title, stored.note, done)
+            asking.paragraph(self.work, title, stored.note, done)
 
     def find_actions(self) -> None:
         """Make the track one of actions, even if its examples are blocks, and find them."""
@@ -144,14 +144,14 @@ class Editing:
         prompt = (
             "A track has segments and labels of its own, such as those of the other hand. Its name:"
         )
-        content = widgets.column(widgets.text(prompt, wrap=True), name, kind)
-        asking.ask(self.work.widget, "New track", content, {"OK": done, "Cancel": None})
+        content = widgets.column(prompt, name, kind)
+        asking.ask(self.work, "New track", content, {"OK": done})
         name.setFocus()
 
     def rename_track(self) -> None:
         """Ask for the current track's new name."""
         done = self.session.editor("Rename a track", Draft.rename_track, self.session.track)
-        asking.line(self.work.widget, "Rename the track", "Name", self.session.track_name, done)
+        asking.line(self.work, "Rename the track", "Name", self.session.track_name, done)
 
     def delete_track(self) -> None:
         """Ask whether to delete the current track, and do it."""
@@ -160,8 +160,8 @@ class Editing:
         message = (
             f"Delete the track “{self.session.track_name}” with {labels}? Undo brings it back."
         )
-        answers = {"Delete": partial(self.session.delete_track, track), "Cancel": None}
-        asking.tell(self.work.widget, "Delete the track", message, (), answers)
+        answers = {"Delete": partial(self.session.delete_track, track)}
+        asking.ask(self.work, "Delete the track", message, answers)
 
     def undo_or_redo(self, back: bool) -> None:
         """Undo or redo, and show where."""

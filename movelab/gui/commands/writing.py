@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from movelab.gui.commands.host import Host
 from movelab.gui.dialogs import asking
+from movelab.gui.pages.tabs import Tabs
 from movelab.gui.workers import paper_jobs
 from movelab.gui.workers.worker import Job
 from movelab.project.front_end import FilesInTheWay
 
 
-def submit_writing(work: Host, job: Job) -> None:
+def submit_writing(work: Tabs, job: Job) -> None:
     """Run a job whose function takes `overwrite`. If files are in the way, ask and run it again."""
     job = replace(job, must_finish=True)
 
@@ -18,8 +18,8 @@ def submit_writing(work: Host, job: Job) -> None:
 
     def done(result: object) -> None:
         if isinstance(result, FilesInTheWay):
-            answers = {"Cancel": None, "Replace": overwrite}
-            asking.tell(work.widget, "Replace files?", result.cause, result.paths[1:], answers)
+            answers = {"Cancel": lambda: None, "Replace": overwrite}  # Enter must not replace.
+            asking.tell(work, "Replace files?", result.cause, result.paths[1:], answers, "Cancel")
         else:
             job.done(result)
 

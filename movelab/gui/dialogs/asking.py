@@ -1,6 +1,7 @@
 """The standard questions: a file, a folder, a line of text, a choice."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt
@@ -10,7 +11,6 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QFileDialog,
-    QLayout,
     QLineEdit,
     QPlainTextEdit,
     QPushButton,
@@ -24,8 +24,8 @@ from movelab.project import SUFFIX
 
 PROJECTS = f"movelab projects (*{SUFFIX})"
 
-Answers = Mapping[str, Callable[[], object] | None]
-"""Button titles with what each does. The first is the default, and None only closes."""
+Answers = Mapping[str, Callable[[], object]]
+"""Button titles with what each does. The first is the default."""
 
 
 def present(dialog: QDialog) -> None:
@@ -39,25 +39,23 @@ def present(dialog: QDialog) -> None:
         dialog.show()
 
 
-def ask(parent: QWidget, title: str, content: QLayout | QWidget, answers: Answers) -> QDialog:
-    """Show `content` above a button for each answer, and return the dialog."""
-    dialog = QDialog(parent)
+def ask(
+    parent: QWidget, title: str, content: widgets.Part, answers: Answers, close: str = "Cancel"
+) -> QDialog:
+    """Show `content` above a button for each answer and one that only closes. Return the dialog."""
+    dialog, buttons = QDialog(parent), QDialogButtonBox()
     dialog.setWindowTitle(title)
     dialog.setMinimumWidth(440)
-    buttons = QDialogButtonBox()
 
-    def answering(do: Callable[[], object] | None) -> Callable[[], None]:
-        def answer() -> None:
-            dialog.done(do is not None)
-            if do is not None:
-                do()
+    def answer(do: Callable[[], object]) -> None:
+        dialog.accept()
+        do()
 
-        return answer
-
-    for index, (name, do) in enumerate(answers.items()):
-        button = widgets.button(name, answering(do), role="" if index else "primary")
+    for index, name in enumerate(dict.fromkeys([*answers, close])):
+        do = partial(answer, answers[name]) if name in answers else dialog.reject
+        button = widgets.button(name, do, role="" if index else "primary")
         role = QDialogButtonBox.ButtonRole
-        buttons.addButton(button, role.RejectRole if do is None else role.ActionRole)
+        buttons.addButton(button, role.ActionRole if name in answers else role.RejectRole)
         button.setDefault(index == 0)
     dialog.setLayout(widgets.column(content, buttons, margin=16, spacing=14, grow=content))
     present(dialog)
@@ -70,15 +68,21 @@ def tell(
     message: str,
     details: Sequence[object] = (),
     answers: Answers | None = None,
+    close: str = "Close",
 ) -> QDialog:
     """Show a message with a list that can be scrolled and copied, and return the dialog."""
-    content = widgets.column(widgets.text(message, wrap=True), spacing=10)
+    content = widgets.column(message, spacing=10)
     if details:
         listing = QPlainTextEdit("\n\n".join(map(str, details[:2000])), readOnly=True)
         listing.setMinimumSize(580, 170)
         listing.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         content.addWidget(listing, 1)
-    return ask(parent, title, content, answers or {"Close": None})
+    return ask(parent, title, content, answers or {}, close)
+
+
+def default_button(dialog: QDialog) -> QPushButton:
+    """Return the button that Enter clicks."""
+    return next(button for button in dialog.findChildren(QPushButton) if button.isDefault())
 
 
 def copy(text: str) -> None:
@@ -90,8 +94,7 @@ def line(parent: QWidget, title: str, prompt: str, old: str, done: Callable[[str
     """Ask for one line of text, starting from `old`, and hand it to `done`."""
     field = QLineEdit(old)
     field.selectAll()
-    content = widgets.column(widgets.text(prompt, wrap=True), field)
-    ask(parent, title, content, {"OK": lambda: done(field.text()), "Cancel": None})
+    ask(parent, title, widgets.column(prompt, field), {"OK": lambda: done(field.text())})
     field.setFocus()
 
 
@@ -101,9 +104,8 @@ def paragraph(parent: QWidget, title: str, old: str, done: Callable[[str], objec
     field.moveCursor(QTextCursor.MoveOperation.End)
     field.setMaximumHeight(110)
     content = widgets.column(field, widgets.text("Shift+Enter starts a new line.", "muted"))
-    dialog = ask(parent, title, content, {"OK": lambda: done(field.toPlainText()), "Cancel": None})
-    ok = next(button for button in dialog.findChildren(QPushButton) if button.isDefault())
-    field.installEventFilter(_EnterClicks(ok))
+    dialog = ask(parent, title, content, {"OK": lambda: done(field.toPlainText())})
+    field.installEventFilter(_EnterClicks(default_button(dialog)))
     field.setFocus()
 
 

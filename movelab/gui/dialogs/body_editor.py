@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
-    QFormLayout,
     QListWidget,
     QListWidgetItem,
     QSlider,
@@ -87,7 +86,7 @@ class BodyEditor(QWidget):
         alike = sum(
             s.marker_set == self._stored.marker_set for s in session.study.recordings.values()
         )
-        answers = {f"Use for {counted(alike, 'recording')}": self._save, "Cancel": None}
+        answers = {f"Use for {counted(alike, 'recording')}": self._save}
         if any(map(self._fix, self._bodies)):
             answers["Back to the guess"] = self._forget
         asking.ask(parent, "Body", self, answers).resize(1060, 620)
@@ -98,20 +97,16 @@ class BodyEditor(QWidget):
         moment.setToolTip("The moment shown")
         moment.valueChanged.connect(self.scene.show_row)
         moment.setValue(row)
-        form = QFormLayout()
-        form.addRow("Up", self.up)
-        form.addRow("Working hand", self.side)
+        form = widgets.form({"Up": self.up, "Working hand": self.side})
         form.addRow(widgets.button("Swap left and right", self._swap_sides))
-        people = QFormLayout()
-        if len(self._bodies) > 1 or self.follows.currentData():
-            people.addRow("Track follows", self.follows)
-            people.addRow("Show", self.person)
+        several = len(self._bodies) > 1 or self.follows.currentData()
+        people = widgets.form(
+            {"Track follows": self.follows, "Show": self.person} if several else {}
+        )
         self.role_list.setFixedWidth(300)
         self.points.setFixedWidth(190)
         hint = "Choose a role, then click its markers in the view or tick them in the list."
-        view = widgets.column(
-            widgets.text(hint, "muted", wrap=True), self.doubt, self.scene, moment, grow=self.scene
-        )
+        view = widgets.column(widgets.note(hint), self.doubt, self.scene, moment, grow=self.scene)
         self.setLayout(
             widgets.row(view, widgets.column(people, self.role_list, form), self.points, grow=view)
         )
@@ -186,11 +181,8 @@ class BodyEditor(QWidget):
             draft.tracks[track] = draft.tracks[track]._replace(person=followed)
             for name, body in self._bodies.items():
                 before, side = self._before[name], self._sides[name]
-                changed = (body.roles, body.up, side) != (
-                    before.roles,
-                    before.up,
-                    self._first_sides[name],
-                )
+                old = before.roles, before.up, self._first_sides[name]
+                changed = (body.roles, body.up, side) != old
                 # A body that was shown with a doubt is confirmed.
                 if changed or not several or (before.doubt and body is not before):
                     draft.fix_body(self._stored.id, body.roles, body.up, side, name * several)

@@ -31,12 +31,9 @@ def ask_share(parent: QWidget, study: Study, done: Callable[[float], object]) ->
         return f"That is {size:,} of {counted(len(study.recordings), 'recording')}."
 
     count = widgets.live_text(share, drawn)
-    line = widgets.row(
-        share, widgets.text("of each person's recordings, at random"), widgets.STRETCH
-    )
-    content = widgets.column(widgets.text(_BLIND_COPY, wrap=True), line, count, spacing=10)
-    answers = {"Save…": lambda: done(share.value() / 100), "Cancel": None}
-    asking.ask(parent, "Make a blind copy", content, answers)
+    line = widgets.row(share, "of each person's recordings, at random", widgets.STRETCH)
+    content = widgets.column(_BLIND_COPY, line, count, spacing=10)
+    asking.ask(parent, "Make a blind copy", content, {"Save…": lambda: done(share.value() / 100)})
     share.selectAll()
 
 
@@ -44,9 +41,9 @@ def ask_tolerance(parent: QWidget, milliseconds: float, done: Callable[[float], 
     """Ask by how many ms two borders may differ and still agree."""
     tolerance = QSpinBox(minimum=0, maximum=60_000, suffix=" ms", singleStep=10)
     tolerance.setValue(round(milliseconds))
-    line = widgets.row(widgets.text("Two borders agree within"), tolerance, widgets.STRETCH)
-    content = widgets.column(widgets.text(_COMPARE, wrap=True), line, spacing=10)
-    answers = {"Choose…": lambda: done(tolerance.value()), "Cancel": None}
+    line = widgets.row("Two borders agree within", tolerance, widgets.STRETCH)
+    content = widgets.column(_COMPARE, line, spacing=10)
+    answers = {"Choose…": lambda: done(tolerance.value())}
     asking.ask(parent, "Compare with a colleague", content, answers)
     tolerance.selectAll()
 
@@ -54,8 +51,8 @@ def ask_tolerance(parent: QWidget, milliseconds: float, done: Callable[[float], 
 def ask_track(parent: QWidget, tracks: list[str], done: Callable[[str], object]) -> None:
     """Ask which of the colleague's tracks to compare with."""
     box = widgets.options("The colleague's track", [(name, name) for name in tracks])
-    prompt = widgets.text("The colleague's tracks have other names than yours. Compare with:")
-    answers = {"Compare": lambda: done(box.currentData()), "Cancel": None}
+    prompt = "The colleague's tracks have other names than yours. Compare with:"
+    answers = {"Compare": lambda: done(box.currentData())}
     asking.ask(parent, "Compare with a colleague", widgets.column(prompt, box), answers)
 
 
@@ -69,11 +66,11 @@ def show_comparison(
     if result.problems:
         notes.append(f"Some of their rows are left out, as the report lists. {result.problems[0]}")
     table = _label_table(result)
-    remarks = widgets.text("\n".join(notes), "muted", wrap=True)
+    remarks = widgets.note("\n".join(notes))
     content = widgets.column(summary, table, remarks, spacing=12, grow=table)
     count = sum(map(len, result.disagreements.values()))
     walk = {f"Settle {counted(count, 'disagreement')}": settle} if count else {}
-    asking.ask(parent, "Agreement", content, {"Save the report…": save, **walk, "Close": None})
+    asking.ask(parent, "Agreement", content, {"Save the report…": save, **walk}, "Close")
 
 
 def _label_table(result: Comparison) -> QTableWidget:

@@ -40,7 +40,7 @@ class CurveChooser(QWidget):
         add = widgets.button("Add", self._add_distance)
         add.setAutoDefault(False)
         add.setEnabled(bool(points))
-        distance = widgets.row(widgets.text("Distance"), *self.ends, add)
+        distance = widgets.row("Distance", *self.ends, add)
         self.setLayout(widgets.column(self.search, self.matches, self.note, distance))
         self.setFocusProxy(self.search)
         self.search.textChanged.connect(self._list_matches)
@@ -138,7 +138,7 @@ def choose_curves(
 ) -> None:
     """Ask for curves in a dialog. `done` gets their keys, unless the user cancels."""
     chooser = CurveChooser(names, chosen)
-    answers = {"OK": lambda: done(chooser.keys), "Cancel": None}
+    answers = {"OK": lambda: done(chooser.keys)}
     asking.ask(parent, "Curves", chooser, answers).resize(440, 520)
     chooser.setFocus()
 

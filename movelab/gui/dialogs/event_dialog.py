@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QWidget
 
 from movelab.gui import widgets
 from movelab.gui.dialogs import asking
@@ -33,16 +33,14 @@ def ask_for_events(
     labels = [one.name for one in study.classes(track) if track in tracks]
     label = _name_box("Label", labels, "")
     on_track = _name_box("Track", list(tracks.values()), tracks.get(track, _NEW_TRACK))
-    form = QFormLayout()
-    for title, box in ("From", start), ("To the next", stop), ("Label", label), ("Track", on_track):
-        form.addRow(title, box)
+    form = widgets.form({"From": start, "To the next": stop, "Label": label, "Track": on_track})
 
     def answer() -> None:
         done(start.currentData(), stop.currentData(), label.currentText(), on_track.currentText())
 
-    content = widgets.column(widgets.text(_EXPLANATION, wrap=True), form, spacing=12)
-    dialog = asking.ask(parent, "Segments from events", content, {"Label": answer, "Cancel": None})
-    confirm = next(button for button in dialog.findChildren(QPushButton) if button.isDefault())
+    content = widgets.column(_EXPLANATION, form, spacing=12)
+    dialog = asking.ask(parent, "Segments from events", content, {"Label": answer})
+    confirm = asking.default_button(dialog)
 
     def enable() -> None:
         confirm.setEnabled(bool(label.currentText().strip() and on_track.currentText().strip()))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QWidget
 
 from movelab.gui import widgets
 from movelab.project.front_end import EXPORT_FORMATS, ExportFormat
@@ -34,17 +34,14 @@ class ExportChoices(QWidget):
         self.points.setMaximumHeight(130)
         for name in points:
             QListWidgetItem(name, self.points).setCheckState(Qt.CheckState.Unchecked)
-        self._curve_names = widgets.text(
-            ", ".join(curves) or "None. Choose them on the Table page.", "muted", wrap=True
+        self._curve_names = widgets.note(
+            ", ".join(curves) or "None. Choose them on the Table page."
         )
         self.suggested = QCheckBox("Include &suggestions, which nobody has checked")
-        self._form = QFormLayout(self)
-        self._form.setContentsMargins(0, 0, 0, 0)
-        self._form.addRow("Format", self.kind)
-        self._form.addRow("Track", self.track)
-        self._form.addRow("Write into", self.folder)
-        self._form.addRow("Further points", self.points)
-        self._form.addRow("Curves", self._curve_names)
+        fields = {"Format": self.kind, "Track": self.track, "Write into": self.folder}
+        lists = {"Further points": self.points, "Curves": self._curve_names}
+        self._form = widgets.form({**fields, **lists})
+        self.setLayout(self._form)
         self._form.addRow(self.suggested)
         self._form.setRowVisible(self.track, len(tracks) > 1)
         self._show_options()

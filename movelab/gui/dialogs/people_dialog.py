@@ -2,7 +2,6 @@
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import (
-    QFormLayout,
     QHeaderView,
     QLineEdit,
     QTableWidget,
@@ -87,11 +86,9 @@ class PeopleEditor(QWidget):
         self.table.setTextElideMode(Qt.TextElideMode.ElideLeft)
         self.table.setWordWrap(False)
         self.table.setMinimumSize(560, 260)
-        form = QFormLayout()
-        form.addRow("The person is", self.choice)
-        form.addRow("Or by a pattern", self.pattern)
+        form = widgets.form({"The person is": self.choice, "Or by a pattern": self.pattern})
         why = "Suggestions use the people, and the evaluation on new people depends on them."
-        parts = widgets.text(why, "muted", wrap=True), form, self.table, self.summary
+        parts = widgets.note(why), form, self.table, self.summary
         self.setLayout(widgets.column(*parts, spacing=10, grow=self.table))
 
     def _offer(self, patterns: dict[str, str]) -> None:
@@ -134,7 +131,7 @@ def ask_for_people(parent: QWidget, session: Session) -> None:
         editor.finish()
         session.apply("Change the people", apply_people, editor.people(), editor.rule or None)
 
-    asking.ask(parent, "People", editor, {"Apply": apply, "Cancel": None})
+    asking.ask(parent, "People", editor, {"Apply": apply})
     editor.choice.setFocus()
 
 

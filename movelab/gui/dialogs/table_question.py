@@ -35,8 +35,8 @@ def ask_about_tables(
 
     others = f" and {counted(len(tables) - 1, 'other table')}" * (len(tables) > 1)
     message = f"{first.path.name}{others}\n{first.cause} The project keeps your answer."
-    content = widgets.column(widgets.text(message, wrap=True), form, spacing=12)
-    dialog = asking.ask(parent, "A table of positions", content, {"Add": answer, "Leave out": None})
+    content = widgets.column(message, form, spacing=12)
+    dialog = asking.ask(parent, "A table of positions", content, {"Add": answer}, "Leave out")
     (rate if first.needs_rate else unit).setFocus()
     rate.selectAll()
     return dialog

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QAction, QImage, QPainter, QPaintEvent, QShowEvent
-from PySide6.QtWidgets import QScrollArea, QTabWidget, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QImage, QPainter
+from PySide6.QtWidgets import QTableWidgetItem, QTabWidget
 from typing_extensions import override
 
 from movelab.gui import theme, widgets
@@ -14,6 +14,7 @@ from movelab.gui.pages.page import Page
 from movelab.gui.state.suggestion_updater import SuggestionUpdater
 from movelab.gui.views import strokes
 from movelab.gui.views.confusion import ConfusionView
+from movelab.gui.views.still_view import StillView
 from movelab.gui.workers import jobs
 from movelab.gui.workers.worker import Job
 
@@ -39,37 +40,34 @@ class EvaluatePage(Page):
         actions: Mapping[str, QAction],
         show_segments: Callable[[Collection[int], str], object],
     ) -> None:
-        super().__init__()
-        self.updater, self.session, self._show_segments = updater, updater.session, show_segments
+        super().__init__(updater.session)
+        self.updater, self._show_segments = updater, show_segments
         self.result: jobs.Evaluated | None = None
         self.worker = self.session.new_worker(lasting=False)
-        self.preset = widgets.choice("How thorough the experiments are", lambda: None)
-        widgets.fill(self.preset, _PRESETS.items(), "quick")
+        self.preset = widgets.options("How thorough the experiments are", _PRESETS.items())
         self.run_button = widgets.action_button(actions["evaluate"], "Run", "primary")
         self.cancel_button = widgets.button("Cancel", self.worker.cancel, "stop")
         self.adopt_button = widgets.button("Adopt the best setting", self.adopt, "check")
         self.save_button = widgets.button("Save the report…", self.save, "content-save-outline")
         self.verdict = widgets.text(_INTRODUCTION, wrap=True)
-        self.notes = widgets.text(role="muted", wrap=True)
+        self.notes = widgets.note()
         self.figures = QTabWidget()
         self.classifier = widgets.choice("Whose predictions to show", self._show_confusion, 14)
         self.confusion = ConfusionView()
-        self.confusion.opened.connect(self._open_cell)
-        chooser = widgets.row(self.classifier, widgets.STRETCH, margin=3)
+        self.confusion.itemClicked.connect(self._open_cell)
+        how = widgets.note("Rows: your labels. Columns: what was predicted. A cell can be clicked.")
+        chooser = widgets.row(self.classifier, how, margin=3, grow=how)
         self._matrix = widgets.frame(widgets.column(chooser, self.confusion, grow=self.confusion))
         self._matrix.setParent(self)  # Without a parent, it would outlive the project.
         self._matrix.hide()
         self._lay_out()
         self._shown_for: tuple[int, bool] | None = None  # The track, and whether the theme is dark.
-        self.session.changed.connect(self._show_saved)
         self.worker.busy_changed.connect(self._show_state)
         self._show_state()
 
     def _lay_out(self) -> None:
-        words = QScrollArea(widgetResizable=True)
-        words.setFrameShape(QScrollArea.Shape.NoFrame)
-        words.setWidget(
-            widgets.frame(widgets.column(self.verdict, self.notes, widgets.STRETCH, spacing=12))
+        words = widgets.scrolled(
+            widgets.column(self.verdict, self.notes, widgets.STRETCH, spacing=12)
         )
         controls = widgets.row(self.preset, self.run_button, self.cancel_button, grow=self.preset)
         side = widgets.frame(
@@ -85,13 +83,10 @@ class EvaluatePage(Page):
             self._request(_EVALUATING, self.preset.currentData())
 
     @override
-    def showEvent(self, event: QShowEvent) -> None:
-        self._show_saved()
-
-    def _show_saved(self) -> None:
+    def follow(self) -> None:
         """Show the track's last evaluation, which the project keeps."""
         track = self.session.track
-        if self.isVisible() and self._shown_for != (track, theme.current.dark):
+        if self._shown_for != (track, theme.current.dark):
             self._shown_for = track, theme.current.dark
             if self.session.project.store.has_preference(f"evaluation {track}"):
                 self._request("Loading the evaluation", None)
@@ -120,13 +115,10 @@ class EvaluatePage(Page):
         """Ask for a folder, and write the report there."""
 
         def write(folder: Path) -> None:
-            def done(_: None) -> None:
-                self.session.message.emit(
-                    f"Saved {folder / 'report.html'}, with figures and tables."
-                )
-
+            saved = f"Saved {folder / 'report.html'}, with figures and tables."
             arguments = self.result and self.result.evaluation, folder
-            job = Job("Saving the report", jobs.save_report, arguments, done=done, must_finish=True)
+            job = Job("Saving the report", jobs.save_report, arguments, must_finish=True)
+            job.done = lambda _: self.session.message.emit(saved)
             self.worker.submit(job)
 
         proposal = self.session.beside_project("evaluation")
@@ -162,11 +154,13 @@ class EvaluatePage(Page):
     def _show_confusion(self) -> None:
         if self.result is not None:
             cells = self.result.evaluation.confusion[self.classifier.currentData()]
-            counts = {pair: len(indices) for pair, indices in cells.items()}
+            counts = {pair: len(indices) for pair, indices in cells.items() if indices}
             self.confusion.show_counts(self.result.evaluation.classes, counts)
 
-    def _open_cell(self, true: str, predicted: str) -> None:
+    def _open_cell(self, item: QTableWidgetItem) -> None:
         if self.result is not None:
+            classes = self.result.evaluation.classes
+            true, predicted = classes[item.row()], classes[item.column()]
             cell = self.result.evaluation.confusion[self.classifier.currentData()][true, predicted]
             about = f"Labelled “{true}”, and taken for “{predicted}”."
             self._show_segments([self.result.segments[index] for index in cell], about)
@@ -179,30 +173,16 @@ class EvaluatePage(Page):
         self.save_button.setEnabled(self.result is not None)
 
 
-class _Figure(QWidget):
+class _Figure(StillView):
     def __init__(self, png: bytes | None) -> None:
         super().__init__()
         self._png = png
-        self._image = QImage()
 
     @override
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            strokes.card(painter, QRectF(self.rect()))
-            if self._png is None:
-                strokes.notice(
-                    painter, self, "Learning curves and the confusion matrix appear here."
-                )
-                return
-            ratio = self.devicePixelRatio()
-            room = self.rect().adjusted(8, 8, -8, -8).size() * ratio
-            if room.width() != self._image.width() and room.height() != self._image.height():
-                self._image = QImage.fromData(self._png).scaled(
-                    room,
-                    Qt.AspectRatioMode.KeepAspectRatio,
-                    Qt.TransformationMode.SmoothTransformation,
-                )
-                self._image.setDevicePixelRatio(ratio)
-            box = QRectF(0, 0, self._image.width() / ratio, self._image.height() / ratio)
-            box.moveCenter(QRectF(self.rect()).center())
-            painter.drawImage(box.topLeft().toPoint(), self._image)
+    def paint_still(self, painter: QPainter) -> None:
+        if self._png is None:
+            strokes.notice(painter, self, "Learning curves and the confusion matrix appear here.")
+            return
+        room = self.rect().adjusted(8, 8, -8, -8).size() * self.devicePixelRatio()
+        smoothly = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+        strokes.fitted(painter, self.rect(), QImage.fromData(self._png).scaled(room, *smoothly), 8)

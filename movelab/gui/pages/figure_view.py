@@ -33,10 +33,10 @@ class TracePanel(NamedTuple):
 
 
 class ProfileView(QWidget):
-    """`pointed` gives the id of the segment under the pointer, or None. `opened` a clicked one."""
+    """`pointed` says that another trace is `marked`, and `opened` that it was clicked."""
 
-    pointed = Signal(object)
-    opened = Signal(int)
+    pointed = Signal()
+    opened = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -130,7 +130,7 @@ class ProfileView(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._mark(self._nearest(event.position()))
         if self.marked is not None and event.button() == Qt.MouseButton.LeftButton:
-            self.opened.emit(self.marked)
+            self.opened.emit()
 
     @override
     def leaveEvent(self, event: QEvent) -> None:
@@ -141,7 +141,7 @@ class ProfileView(QWidget):
             self._marked = marked
             shape = Qt.CursorShape
             self.setCursor(shape.ArrowCursor if marked is None else shape.PointingHandCursor)
-            self.pointed.emit(self.marked)
+            self.pointed.emit()
             self.update()
 
     def _nearest(self, point: QPointF) -> tuple[int, int] | None:
@@ -162,7 +162,7 @@ class ProfileView(QWidget):
         self._plots = self._plots or ProfilePlots(self)
         if self._picture_of != (state := (self.size(), self.devicePixelRatio(), theme.current)):
             self._picture_of, self._painted = state, 0
-            self._picture = strokes.blank(self, QColor(0, 0, 0, 0))
+            self._picture = strokes.blank(self, self.size())
         if self._painted == len(self.panels):
             return
         panel, area = self.panels[self._painted], self.area(self._painted)

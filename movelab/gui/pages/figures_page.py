@@ -1,9 +1,9 @@
 """The Figures page: a curve's mean and standard deviation over normalised time, for each label."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
-from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox
 from typing_extensions import override
 
@@ -26,19 +26,14 @@ class FiguresPage(Page):
     """The choice of curve and labels, above their panels."""
 
     def __init__(
-        self,
-        player: Player,
-        curves: MeasuredCurves,
-        actions: Mapping[str, QAction],
-        open_segment: Callable[[StoredSegment], object],
+        self, player: Player, curves: MeasuredCurves, actions: Mapping[str, QAction]
     ) -> None:
-        super().__init__()
-        self.session, self._player, self._curves = player.session, player, curves
-        self._open_segment = open_segment
+        super().__init__(player.session)
+        self._player, self._curves = player, curves
         self.traces: Traces | None = None
         self._asked: object = None
         self._shown_key = ""
-        self.curve = widgets.choice("The curve", self._follow, 26)
+        self.curve = widgets.choice("The curve", self.follow, 26)
         self.labels = widgets.choice("The labels", self._show, 14)
         self.by_person, self.suggested = QCheckBox("By person"), QCheckBox("With suggestions")
         self.overlay, self.all_tracks = QCheckBox("Overlay"), QCheckBox("All tracks")
@@ -48,10 +43,10 @@ class FiguresPage(Page):
         for box in self.by_person, self.overlay:
             box.toggled.connect(self._show)
         for box in self.suggested, self.all_tracks, self.own_side:
-            box.toggled.connect(self._follow)
+            box.toggled.connect(self.follow)
         self.view = ProfileView()
         self.view.pointed.connect(self._show_note)
-        self.view.opened.connect(self._open_marked)
+        self.view.opened.connect(self.open_target)
         self.note = widgets.ShortenedText("muted")
         top = widgets.row(
             *(self.curve, widgets.action_button(actions["measured_curves"], "More curves…")),
@@ -63,7 +58,6 @@ class FiguresPage(Page):
         boxes = self.overlay, self.by_person, self.all_tracks, self.own_side, self.suggested
         options = widgets.row(self.labels, *boxes, widgets.STRETCH, spacing=10)
         self.setLayout(widgets.column(top, options, self.view, self.note, grow=self.view))
-        self.session.changed.connect(self._follow)
         curves.changed.connect(self._show_new_curve)
 
     def request(self) -> FigureRequest:
@@ -91,10 +85,10 @@ class FiguresPage(Page):
         return [] if segment is None else [segment]
 
     @override
-    def showEvent(self, event: QShowEvent) -> None:
+    def enter(self) -> None:
         self._offer_curves(self.curve.currentData())
         self._asked = None  # The last job may have been cancelled.
-        self._follow()
+        self.follow()
 
     def _offer_curves(self, current: str | None) -> None:
         titles = {name.key: name.title for name in self._player.curves.offered()}
@@ -104,9 +98,10 @@ class FiguresPage(Page):
 
     def _show_new_curve(self) -> None:
         self._offer_curves([DRIVER_SPEED, *self._curves.keys][-1])
-        self._follow()
+        self.follow()
 
-    def _follow(self) -> None:
+    @override
+    def follow(self) -> None:
         session, key, suggested = self.session, self.curve.currentData(), self.suggested.isChecked()
         suggestions = id(session.study.suggestions) if suggested else None
         boxes = self.all_tracks.isChecked(), self.own_side.isChecked()
@@ -155,18 +150,9 @@ class FiguresPage(Page):
         self._show_note()
 
     def _show_note(self) -> None:
-        note, study = (
-            "" if self.traces is None else f"{_ADVICE} {self.traces.note}",
-            self.session.study,
-        )
-        for segment in self.targets():
-            start, stop = (
-                row / study.recordings[segment.recording].rate
-                for row in (segment.start, segment.stop)
-            )
-            note = f"{study.names[segment.recording]}, {start:.2f} s to {stop:.2f} s"
+        note = "" if self.traces is None else f"{_ADVICE} {self.traces.note}"
+        for one in self.targets():
+            study = self.session.study
+            name, rate = study.names[one.recording], study.recordings[one.recording].rate
+            note = f"{name}, {one.start / rate:.2f} s to {one.stop / rate:.2f} s"
         self.note.setText(note)
-
-    def _open_marked(self) -> None:
-        for segment in self.targets():
-            self._open_segment(segment)

@@ -1,9 +1,9 @@
 """The Label page: recordings, the 3D view over the timeline, and the labels."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QTabWidget
 from typing_extensions import override
 
@@ -39,7 +39,7 @@ class PlayerScene(Scene):
     def __init__(self, player: Player) -> None:
         super().__init__()
         self.player, self.session = player, player.session
-        player.ticked.connect(self._on_tick)
+        player.ticked.connect(lambda: self.show_row(player.row))
         for signal in (player.load_finished, self.session.changed, self.session.moved):
             signal.connect(self._follow)
         self._follow()
@@ -50,15 +50,9 @@ class PlayerScene(Scene):
         now = next((index for index, name in enumerate(names) if PRESETS[name] == angles), -1)
         self.look(names[(now + 1) % len(names)])
 
-    def _on_tick(self) -> None:
-        self.show_row(self.player.row)
-
     def _follow(self) -> None:
-        study, segment, stored = (
-            self.session.study,
-            self.session.segment,
-            self.session.stored_recording,
-        )
+        study, segment = self.session.study, self.session.segment
+        stored = self.session.stored_recording
         colour = segment and Look.of(study, segment, self.session.hides_suggestions).colour
         colour = None if colour == theme.current.muted else colour  # It would look like a limb.
         self.trail = segment and (segment.start, segment.plain.stop, colour or theme.current.accent)
@@ -69,17 +63,12 @@ class PlayerScene(Scene):
 
 
 class LabelPage(Page):
-    """The page for marking and labelling. `give` puts a label on the selected segment."""
+    """The page for marking and labelling."""
 
     def __init__(
-        self,
-        player: Player,
-        updater: SuggestionUpdater,
-        actions: Mapping[str, QAction],
-        give: Callable[[str], object],
+        self, player: Player, updater: SuggestionUpdater, actions: Mapping[str, QAction]
     ) -> None:
-        super().__init__()
-        self.session = session = player.session
+        super().__init__(session := player.session)
         self.recordings = RecordingList(session, [actions[name] for name in _RECORDING_MENU])
         self.scene = PlayerScene(player)
         self.video = VideoPane(player)
@@ -88,15 +77,13 @@ class LabelPage(Page):
         self.marker = KeyMarker(self.timeline)
         self.transport = Transport(player, actions)
         self.card = SegmentCard(updater, actions["accept"])
-        self.labels = LabelList(session, [actions[name] for name in _LABEL_TOOLS], give)
+        self.labels = LabelList(session, [actions[name] for name in _LABEL_TOOLS])
         self.classifier = ClassifierPanel(updater, actions["retrain"])
         self.cutting = CuttingPanel(self.timeline, actions)
         self.side = QTabWidget()
         self._plots_fitted = 1
         self._lay_out(actions)
         player.curves.changed.connect(self._fit_plots)
-        session.changed.connect(self._offer_cutting)
-        self._offer_cutting()
 
     @override
     def targets(self) -> list[StoredSegment]:
@@ -135,11 +122,13 @@ class LabelPage(Page):
         return was_cutting
 
     @override
-    def showEvent(self, event: QShowEvent) -> None:
+    def enter(self) -> None:
+        self.follow()
         # The sizes are known only after the page has been laid out.
         QTimer.singleShot(0, self, self._fit_plots)
 
-    def _offer_cutting(self) -> None:
+    @override
+    def follow(self) -> None:
         self.side.setTabVisible(1, self.session.kind != EVENTS)
 
     def _fit_plots(self) -> None:

@@ -1,11 +1,9 @@
 """The Map page: all segments laid out by t-SNE, so that similar ones lie together."""
 
-from collections.abc import Callable
 from importlib import import_module
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 from typing_extensions import override
 
@@ -28,15 +26,9 @@ _ADVICE = "Solid: labelled. Hollow: suggested. Click to open. Draw a lasso to la
 class MapPage(Page):
     """The map, with the labels and the people beside it. `keys` has one entry for each point."""
 
-    def __init__(
-        self,
-        updater: SuggestionUpdater,
-        labels: LabelList,
-        open_segment: Callable[[StoredSegment], object],
-    ) -> None:
-        super().__init__()
-        self.updater, self.session = updater, updater.session
-        self._open_segment = open_segment
+    def __init__(self, updater: SuggestionUpdater) -> None:
+        super().__init__(updater.session)
+        self.updater = updater
         self.keys: list[SegmentKey] = []
         self._wanted: tuple[list[SegmentKey], Floats] = [], np.empty((0, 2))
         self._final: tuple[list[SegmentKey], Floats] = self._wanted
@@ -51,8 +43,8 @@ class MapPage(Page):
         self.scatter.lassoed.connect(self._show_note)
         self.note = widgets.text(_ADVICE, "muted")
         self.people = QListWidget()
-        self._arrange(labels)
-        self.session.changed.connect(self._follow)
+        self.labels = LabelList(self.session)
+        self._arrange(self.labels)
 
     def points(self) -> tuple[list[int], Floats]:
         """Return the ids of the segments on the map, and their (segments, 2) places."""
@@ -75,10 +67,10 @@ class MapPage(Page):
         return had_selection
 
     @override
-    def showEvent(self, event: QShowEvent) -> None:
+    def enter(self) -> None:
         if self._worker.running is None:
             self._asked = None
-        self._follow()
+        self.follow()
 
     def _arrange(self, labels: LabelList) -> None:
         self.people.setSelectionMode(QListWidget.SelectionMode.NoSelection)
@@ -99,14 +91,14 @@ class MapPage(Page):
     def _start_again(self) -> None:
         self._wanted = self._final = [], np.empty((0, 2))
         self._asked = None
-        self._follow()
+        self.follow()
 
     def _segment(self, index: int) -> StoredSegment | None:
         return self.session.study.segment_by_id.get(self.keys[index][0])
 
     def _on_clicked(self, index: int) -> None:
         if (segment := self._segment(index)) is not None:
-            self._open_segment(segment)
+            self.opened.emit(segment)
 
     def _show_note(self) -> None:
         if len(self.scatter.selected):
@@ -116,9 +108,8 @@ class MapPage(Page):
             rough = self._wanted is not self._final
             self.note.setText("This is a first, rough map. It can be used." if rough else _ADVICE)
 
-    def _follow(self) -> None:
-        if not self.isVisible():
-            return
+    @override
+    def follow(self) -> None:
         study, track = self.session.study, self.session.track
         now = study.revision, track, self.session.kind != BLOCKS and study.suggestions.get(track)
         if now != self._asked:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QTableView
 from typing_extensions import override
 
@@ -73,8 +73,8 @@ class OverviewPage(Page):
     def __init__(
         self, session: Session, actions: Mapping[str, QAction], show_label: Callable[[], object]
     ) -> None:
-        super().__init__()
-        self.session, self._show_label = session, show_label
+        super().__init__(session)
+        self._show_label = show_label
         self._counter = session.new_background()
         self.model = _Grid()
         self.view = QTableView()
@@ -87,15 +87,9 @@ class OverviewPage(Page):
         self.note = widgets.ShortenedText("muted")
         finish = widgets.action_button(actions["finish_all"], "Finish all recordings…")
         self.setLayout(widgets.column(widgets.row(self.note, finish, grow=self.note), self.view))
-        session.changed.connect(self._count)
 
     @override
-    def showEvent(self, event: QShowEvent) -> None:
-        self._count()
-
-    def _count(self) -> None:
-        if not self.isVisible():
-            return
+    def follow(self) -> None:
         study, track, finished = self.session.study, self.session.track, self.session.tally.finished
         rows = [(k, study.names[k], k in finished) for k in self.session.ordered_recordings()]
 

@@ -1,10 +1,10 @@
 """The Review page: each label's suggestions across all recordings, a page at a time."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 
-from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtGui import QAction
 from typing_extensions import override
 
 from movelab.core import counted
@@ -25,14 +25,9 @@ _ALL_DONE = "Nothing is left to review here."
 class ReviewPage(Page):
     """Shows suggestions as cards. The user picks out the wrong ones and accepts the rest."""
 
-    def __init__(
-        self,
-        updater: SuggestionUpdater,
-        actions: Mapping[str, QAction],
-        open_segment: Callable[[StoredSegment], object],
-    ) -> None:
-        super().__init__()
-        self.updater, self.session = updater, updater.session
+    def __init__(self, updater: SuggestionUpdater, actions: Mapping[str, QAction]) -> None:
+        super().__init__(updater.session)
+        self.updater = updater
         self.label: int | None = None
         self._track = self.session.track
         self._waiting = 0
@@ -45,7 +40,7 @@ class ReviewPage(Page):
         self.title = widgets.ShortenedText("large")
         self.note = widgets.ShortenedText("muted")
         self.cards = Cards(self.session)
-        self.cards.opened.connect(open_segment)
+        self.cards.opened.connect(self.opened)
         self.cards.picks_changed.connect(self._show_note)
         self.accept_button = widgets.action_button(actions["accept_page"], "", "primary")
         bulk = widgets.action_button(actions["accept_above"], "Accept all above…")
@@ -55,9 +50,9 @@ class ReviewPage(Page):
         )
         main = widgets.column(top, self.cards, grow=self.cards)
         self.setLayout(widgets.row(widgets.column(self.groups, bulk, audit), main, grow=main))
-        self.session.changed.connect(self._on_changed)
         updater.worker.busy_changed.connect(self._on_worker)
 
+    @override
     def targets(self) -> list[StoredSegment]:
         """Return the picked cards' segments, or else that of the card with the focus."""
         cards = self.cards
@@ -84,7 +79,7 @@ class ReviewPage(Page):
                 count = counted(changed, "suggestion")
                 self.session.message.emit(f"{count} changed with your labels, and will return.")
             self.label = None
-            self.refresh()
+            self.enter()
 
         cards.show_cards((), _UPDATING)
         self.updater.with_current_suggestions(now)
@@ -94,7 +89,8 @@ class ReviewPage(Page):
         indices = set(range(len(self.cards.cards))) - self.cards.picked
         return [index for index in sorted(indices) if self.cards.now(index).label is None]
 
-    def refresh(self) -> None:
+    @override
+    def enter(self) -> None:
         """Show a new page as soon as the suggestions follow from the latest labels."""
         self._grouper.drop()
         self.cards.show_cards((), _UPDATING)
@@ -143,14 +139,11 @@ class ReviewPage(Page):
         self.cards.show_cards(pages.get(self.label or 0, []), empty)
 
     @override
-    def showEvent(self, event: QShowEvent) -> None:
-        self.refresh()
-
-    def _on_changed(self) -> None:
-        if self.isVisible() and self._track != self.session.track:
+    def follow(self) -> None:
+        if self._track != self.session.track:
             self._track = self.session.track
-            self.refresh()
-        elif self.isVisible() and self.cards.empty == _ALL_DONE and not self.cards.cards:
+            self.enter()
+        elif self.cards.empty == _ALL_DONE and not self.cards.cards:
             self.reload()  # Training may have found more.
 
     def _on_worker(self) -> None:

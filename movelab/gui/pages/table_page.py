@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QAction, QFont, QShowEvent
+from PySide6.QtGui import QAction, QFont
 from PySide6.QtWidgets import QLineEdit, QTableView
 from typing_extensions import override
 
@@ -168,15 +168,10 @@ class TablePage(Page):
     """One row for each movement, and for each rest that has a label."""
 
     def __init__(
-        self,
-        session: Session,
-        open_segment: Callable[[StoredSegment], object],
-        curves: MeasuredCurves,
-        actions: Mapping[str, QAction],
+        self, session: Session, curves: MeasuredCurves, actions: Mapping[str, QAction]
     ) -> None:
-        super().__init__()
+        super().__init__(session)
         self._curves, self._measures = curves, TableMeasures(session)
-        self.session, self._open_segment = session, open_segment
         self._only: Collection[int] | None = None
         self._about = ""
         self._listed: object = None
@@ -189,7 +184,7 @@ class TablePage(Page):
         self.view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.view.verticalHeader().hide()
         self.view.verticalHeader().setDefaultSectionSize(26)
-        self.view.doubleClicked.connect(self._open_current)
+        self.view.doubleClicked.connect(self.open_target)
         header = self.view.horizontalHeader()
         self.view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         header.setHighlightSections(False)
@@ -211,8 +206,7 @@ class TablePage(Page):
         self.setLayout(widgets.column(top, self.view))
         self.setFocusProxy(self.view)
         self._set_columns()
-        session.changed.connect(self._follow)
-        curves.changed.connect(self._follow)
+        curves.changed.connect(self.follow_if_shown)
         self._measures.changed.connect(self._show_measures)
 
     def show_only(self, ids: Collection[int] | None, about: str = "") -> None:
@@ -247,10 +241,6 @@ class TablePage(Page):
         if narrowed:
             self.show_only(None)
         return narrowed
-
-    def _open_current(self) -> None:
-        if segments := self.targets():
-            self._open_segment(segments[0])
 
     def reload(self) -> None:
         """List, filter and sort the segments again."""
@@ -297,16 +287,16 @@ class TablePage(Page):
         return session.track, session.kind != BLOCKS and session.tally.movements
 
     @override
-    def showEvent(self, event: QShowEvent) -> None:
+    def enter(self) -> None:
         self.reload()
-        self._follow()
+        self.follow()
 
-    def _follow(self) -> None:
-        if self.isVisible():
-            if self._listed != self._basis() or self._lacks_notes():
-                self.reload()
-            self._measures.update(self._curves.keys)
-            self.view.viewport().update()
+    @override
+    def follow(self) -> None:
+        if self._listed != self._basis() or self._lacks_notes():
+            self.reload()
+        self._measures.update(self._curves.keys)
+        self.view.viewport().update()
 
     def _show_measures(self) -> None:
         self._set_columns()

@@ -23,7 +23,7 @@ class ClassifierPanel(QWidget):
         self.retrain = widgets.action_button(retrain, "Retrain")
         self.cancel = widgets.button("Cancel", updater.cancel, "stop")
         self.cancel.hide()
-        self.state = widgets.text(role="muted", wrap=True)
+        self.state = widgets.note()
         self.form = QFormLayout()
         self.fields: dict[str, QSpinBox] = {}
         self._shown = ""

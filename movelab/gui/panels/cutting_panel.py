@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
-from PySide6.QtWidgets import QFormLayout, QSlider, QWidget
+from PySide6.QtWidgets import QSlider, QWidget
 from typing_extensions import override
 
 from movelab.core import Progress, ReadError, counted
@@ -47,7 +47,7 @@ class CuttingPanel(QWidget):
         self.slider.setAccessibleName("Finer or coarser")
         self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.slider.valueChanged.connect(self._preview)
-        self.summary = widgets.text(role="muted", wrap=True)
+        self.summary = widgets.note()
         self._stored: tuple[object, ...] = ()
         self._habits = Settings()
         self._note = ""
@@ -58,9 +58,7 @@ class CuttingPanel(QWidget):
         self.player.load_finished.connect(self._show_stored)
 
     def _lay_out(self, actions: Mapping[str, QAction]) -> None:
-        form = QFormLayout()
-        for title, box in ("Follow", self.driver), ("Method", self.method), ("Unit", self.unit):
-            form.addRow(title, box)
+        form = widgets.form({"Follow": self.driver, "Method": self.method, "Unit": self.unit})
         ends = widgets.text("Finer", "muted"), self.slider, widgets.text("Coarser", "muted")
         here = widgets.action_button(actions["cut_here"], "Apply here")
         everywhere = widgets.action_button(actions["cut_all"], "Apply to all")
@@ -69,11 +67,11 @@ class CuttingPanel(QWidget):
         self.setLayout(
             widgets.column(
                 *(form, widgets.row(*ends), self.summary, widgets.row(here, everywhere)),
-                widgets.text(promise, "muted", wrap=True),
+                widgets.note(promise),
                 widgets.text("\nCorrections", "heading"),
                 widgets.action_button(actions["doubtful"], "Most doubtful border"),
                 widgets.action_button(actions["learn_cuts"], "Learn from my corrections"),
-                widgets.text(keys, "muted", wrap=True),
+                widgets.note(keys),
                 widgets.STRETCH,
                 spacing=8,
             )
@@ -92,8 +90,7 @@ class CuttingPanel(QWidget):
             return
         if not everywhere and driver != session.study.tracks[session.track].driver:
             message = f"All recordings of a track follow the same thing: “{driver_title(driver)}”."
-            answers = {"Apply to all": partial(self.apply, True), "Cancel": None}
-            asking.tell(self, "Segment", message, (), answers)
+            asking.ask(self, "Segment", message, {"Apply to all": partial(self.apply, True)})
             return
         names = None if everywhere else [session.study.names[session.recording]]
         self.segment(way.method, way.unit, settings=way.settings, driver=driver, recordings=names)
@@ -127,7 +124,7 @@ class CuttingPanel(QWidget):
                 "have corrected recordings of several people."
             )
             answers = {"Apply to the rest": partial(self.segment, settings=fit.settings)}
-            asking.tell(self, "Learn from corrections", message, (), answers | {"Cancel": None})
+            asking.ask(self, "Learn from corrections", message, answers)
 
         job = Job("Fitting", Project.fit_segmentation, (self.session.track_name,), done=done)
         self.session.chores.submit(job)

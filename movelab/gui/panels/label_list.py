@@ -1,8 +1,8 @@
 """The track's labels, with their keys and counts."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 from typing_extensions import override
@@ -75,10 +75,6 @@ class CountedList(QTreeWidget):
         item = self.currentItem()
         return None if item is None else int(item.data(0, _ID))
 
-    def forget_choice(self) -> None:
-        """Highlight no label."""
-        self.selectionModel().clear()
-
     def choose(self, key: int | None) -> None:
         """Highlight the label of that id, if it is listed."""
         if key is not None and key in self._items:
@@ -94,16 +90,16 @@ class CountedList(QTreeWidget):
 
 
 class LabelList(CountedList):
-    """A double click gives a label. Its menu acts on the row that was clicked last."""
+    """A double click sends `given`. The menu acts on the row that was clicked last."""
 
-    def __init__(
-        self, session: Session, menu: Sequence[QAction], give: Callable[[str], object]
-    ) -> None:
+    given = Signal(str)
+
+    def __init__(self, session: Session, menu: Sequence[QAction] = ()) -> None:
         super().__init__("Labels", "No labels yet. Press L and type a name for this movement.")
         self.session = session
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.addActions(list(menu))
-        self.itemDoubleClicked.connect(lambda item: give(item.text(1)))
+        self.itemDoubleClicked.connect(lambda item: self.given.emit(item.text(1)))
         session.changed.connect(self._refresh)
         self._refresh()
 

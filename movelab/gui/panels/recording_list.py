@@ -37,10 +37,8 @@ class RecordingList(QTreeWidget):
         self._items: dict[int, QTreeWidgetItem] = {}
         self._listed: object = None
         self.warned: set[int] = set()
-        self.fully_marked: set[int] = set()
         # Where each row's triangle was painted: its left edge, by recording id.
         self.triangles: dict[int, int] = {}
-        self._counts = session.tally.by_recording
         self.setAccessibleName("Recordings")
         self.setHeaderHidden(True)
         self.setIndentation(0)
@@ -104,13 +102,7 @@ class RecordingList(QTreeWidget):
                 item.setToolTip(0, widgets.tip("\n".join(lines)))
             self.expandAll()
             self._follow()
-        if self.session.tally.finished != self.fully_marked:
-            self.fully_marked = self.session.tally.finished
-            self.viewport().update()
-        counts, self._counts = self._counts, self.session.tally.by_recording
-        for key, count in self._counts.items():
-            if counts.get(key) is not count:
-                self.viewport().update(self.visualItemRect(self._items[key]))
+        self.viewport().update()
 
     def _follow(self) -> None:
         item = self._items.get(self.session.recording or 0)
@@ -160,7 +152,7 @@ class _RecordingRow(QStyledItemDelegate):
         _, movements, labelled, _ = session.tally.by_recording[key]
         bar = QRectF(box.left(), box.bottom() - 2, box.width() * labelled / max(movements, 1), 2)
         painter.fillRect(bar, QColor(colours.accent))
-        finished = key in self._owner.fully_marked
+        finished = key in session.tally.finished
         count = f"{labelled}" if finished else f"{labelled}/{movements}"
         strokes.words(painter, box, count, colours.muted, strokes.RIGHT)
         box.adjust(0, 0, -painter.fontMetrics().horizontalAdvance(count) - 6, 0)

@@ -33,7 +33,7 @@ class SegmentCard(QFrame):
             widgets.button("", partial(self._go_to_example, index), role="link")
             for index in range(NEAREST_SHOWN)
         ]
-        self.examples_title = widgets.text(role="muted", wrap=True)
+        self.examples_title = widgets.note()
         for part in (self.title, self.detail, self.remarks, *self.examples):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.detail.setMinimumHeight(self.accept.sizeHint().height())

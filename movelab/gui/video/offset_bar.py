@@ -38,7 +38,7 @@ class OffsetBar(QWidget):
         cancel = widgets.button("Cancel", lambda: self.ended.emit(False))
         self.setLayout(
             widgets.column(
-                widgets.text(_HOW, wrap=True),
+                _HOW,
                 widgets.row(self.back, self.slider, self.on, grow=self.slider),
                 widgets.row(self.time, widgets.STRETCH, keep, cancel),
             )

@@ -130,7 +130,7 @@ class VideoPane(QFrame):
         self.cameras = widgets.choice("Camera", lambda: self._show(self.cameras.currentData()))
         self.cameras.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.cameras.setMaximumWidth(150)
-        self.note = widgets.text(role="muted", wrap=True)
+        self.note = widgets.note()
         self._offset_button = widgets.button("Set…", self.set_offset, role="link")
         self._offset_button.setToolTip("Set the offset, by marking one moment in both")
         self._find_button = widgets.button("Find it…", self.search, role="link")

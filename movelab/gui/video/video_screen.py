@@ -1,12 +1,12 @@
 """The area that shows a video's frame, or a message in its place."""
 
-from PySide6.QtCore import QRectF, QSize, QSizeF, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent, QTextOption
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 from typing_extensions import override
 
-from movelab.gui import theme
 from movelab.gui.video.picture_job import Picture
+from movelab.gui.views import strokes
 
 
 class VideoScreen(QWidget):
@@ -42,15 +42,13 @@ class VideoScreen(QWidget):
 
     def show_message(self, message: str) -> None:
         """Show words, and no frame."""
-        if self.image is not None or message != self.message:
-            self.image, self.message = None, message
-            self.update()
+        self.image, self.message = None, message
+        self.update()
 
     def set_late(self, is_late: bool) -> None:
         """Show the frame faintly while it is far from the cursor's, which is still on its way."""
-        if is_late != self._is_late:
-            self._is_late = is_late
-            self.update()
+        self._is_late = is_late
+        self.update()
 
     @override
     def sizeHint(self) -> QSize:
@@ -64,14 +62,7 @@ class VideoScreen(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             if self.image is None:
-                painter.setPen(QColor(theme.current.muted))
-                style = QTextOption(Qt.AlignmentFlag.AlignCenter)
-                style.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-                painter.drawText(QRectF(self.rect().adjusted(8, 0, -8, 0)), self.message, style)
-                return
-            size = QSizeF(self.image.size()).scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio)
-            place = QRectF(0, 0, size.width(), size.height())
-            place.moveCenter(QRectF(self.rect()).center())
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            painter.setOpacity(0.35 if self._is_late else 1)
-            painter.drawImage(place.toRect(), self.image)
+                strokes.notice(painter, self, self.message)
+            else:
+                painter.setOpacity(0.35 if self._is_late else 1)
+                strokes.fitted(painter, self.rect(), self.image)

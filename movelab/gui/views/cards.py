@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
-    QHelpEvent,
     QMouseEvent,
     QPainter,
     QPaintEvent,
     QPixmap,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtWidgets import QWidget
 from typing_extensions import override
 
 from movelab.gui import theme, widgets
@@ -30,6 +29,10 @@ _LARGEST_WIDTH = 190
 _MOST_CARDS = 60
 # Thumbnails that are not drawn by then wait for the next frame, so that keys are answered.
 _PAINTING_SECONDS = 0.015
+_HOW = (
+    "Click if wrong; with Shift, all after it too. Double-click opens it.\n"
+    "A click on the strip brings the nearer border there."
+)
 
 
 class Cards(QWidget):
@@ -135,18 +138,6 @@ class Cards(QWidget):
                 draft.set_label([segment], label, ACCEPTED)
 
         self.session.edit_segment("Move a border", self.now(self.focused), change)
-
-    @override
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and self.focused is not None:
-            name = self.session.study.names.get(self.cards[self.focused][0].recording, "")
-            hint = (
-                f"{name}\nClick if wrong; with Shift, all after it too. Double-click opens it.\n"
-                "A click on the strip brings the nearer border there."
-            )
-            QToolTip.showText(event.globalPos(), widgets.tip(hint), self)
-            return True
-        return super().event(event)
 
     @override
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -255,8 +246,10 @@ class Cards(QWidget):
         self._animate()
         self.focused, self._since, self._scrubbed = index, time.monotonic(), None
         self._timer.stop() if index is None else self._timer.start()
+        self.setToolTip("")
         if index is not None:
             study, segment = self.session.study, self.cards[index][0]
+            self.setToolTip(widgets.tip(f"{study.names[segment.recording]}\n{_HOW}"))
             first, last = surroundings(segment, study.recordings[segment.recording])
             longer = segment._replace(start=first, stop=last + 1)
 
@@ -286,11 +279,7 @@ class Cards(QWidget):
         strokes.card(
             painter, box.adjusted(0.5, 0.5, -0.5, -0.5), strokes.pen(edge, 2) if edge else None
         )
-        picture, bar, clip = (
-            box.adjusted(6, 14, -6, -33),
-            self._strip(index),
-            self._clips.get(segment.id),
-        )
+        picture, bar = box.adjusted(6, 14, -6, -33), self._strip(index)
         card_strip.paint_strip(painter, bar, axis, study, now, Look("", colour, given is None))
         if index == self.focused and self._playing is not None and self._playing[0] == segment:
             clip, row = self._playing[1], self._cursor(index)
@@ -298,7 +287,7 @@ class Cards(QWidget):
             paint_clip(painter, picture.adjusted(4, 4, -4, -4), clip, colour, frame)
             cursor = QRectF(axis.x(row) - 1, bar.top() - 2, 2, bar.height() + 4)
             painter.fillRect(cursor, QColor(colours.danger))
-        elif clip is not None and (still := self._still(segment, colour, picture)) is not None:
+        elif segment.id in self._clips and (still := self._still(segment, colour, picture)):
             painter.setOpacity(0.4 if picked else 1)
             painter.drawPixmap(picture.topLeft(), still)
             painter.setOpacity(1)
@@ -306,14 +295,11 @@ class Cards(QWidget):
         if given is not None:
             strokes.words(painter, caption, f"✓ {given.text}", colours.text)
             return
-        ink = (
-            colours.danger if picked else colours.warning if suggestion.unfamiliar else colours.text
-        )
-        verdict = (
-            "✕ wrong"
-            if picked
-            else percent(suggestion.confidence) + " new?" * suggestion.unfamiliar
-        )
+        verdict, ink = percent(suggestion.confidence), colours.text
+        if picked:
+            verdict, ink = "✕ wrong", colours.danger
+        elif suggestion.unfamiliar:
+            verdict, ink = f"{verdict} new?", colours.warning
         strokes.words(painter, caption, verdict, ink)
         caption.adjust(painter.fontMetrics().horizontalAdvance(verdict) + 4, 0, 0, 0)
         stored = study.recordings[segment.recording]
@@ -328,9 +314,7 @@ class Cards(QWidget):
             if self._stills and time.monotonic() > self._paint_until:
                 self.update(box.toAlignedRect())
                 return None
-            still = self._stills[key] = QPixmap((box.size() * self.devicePixelRatio()).toSize())
-            still.setDevicePixelRatio(self.devicePixelRatio())
-            still.fill(Qt.GlobalColor.transparent)
+            still = self._stills[key] = strokes.blank(self, box.size().toSize())
             with QPainter(still) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 inner = QRectF(4, 4, box.width() - 8, box.height() - 8)

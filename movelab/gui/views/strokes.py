@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QWidget
 
@@ -68,9 +68,18 @@ def strip(painter: QPainter, box: QRectF, colours: NDArray[np.integer]) -> None:
     painter.drawImage(box, QImage(pixels, len(colours), 1, QImage.Format.Format_ARGB32))
 
 
-def blank(widget: QWidget, colour: QColor) -> QPixmap:
-    """Return a picture of one colour, with the size and the pixel density of a widget."""
-    made = QPixmap(widget.size() * widget.devicePixelRatio())
+def fitted(painter: QPainter, box: QRect, image: QImage, margin: int = 0) -> None:
+    """Draw an image in the middle of a box, as large as fits."""
+    room = box.adjusted(margin, margin, -margin, -margin).size()
+    place = QRect(box.topLeft(), image.size().scaled(room, Qt.AspectRatioMode.KeepAspectRatio))
+    place.moveCenter(box.center())
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    painter.drawImage(place, image)
+
+
+def blank(widget: QWidget, size: QSize, colour: str = "transparent") -> QPixmap:
+    """Return a picture of one colour, with the pixel density of a widget."""
+    made = QPixmap(size * widget.devicePixelRatio())
     made.setDevicePixelRatio(widget.devicePixelRatio())
     made.fill(colour)
     return made

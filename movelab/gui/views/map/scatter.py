@@ -4,23 +4,20 @@ import math
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import (
-    QColor,
     QMouseEvent,
     QPainter,
-    QPaintEvent,
-    QPixmap,
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QWidget
 from typing_extensions import override
 
 from movelab.core import Floats, Ints, Progress
 from movelab.gui import theme
 from movelab.gui.views import strokes
 from movelab.gui.views.map.map_points import PointMarks, inside
+from movelab.gui.views.still_view import StillView
 from movelab.gui.workers.background import Background
 
 if TYPE_CHECKING:
@@ -30,7 +27,7 @@ _PICK_PIXELS = 9
 _NO_POINTS: Ints = np.empty(0, int)
 
 
-class Scatter(QWidget):
+class Scatter(StillView):
     """Shows (points, 2) `places`. The signals and `selected` give indices into them.
 
     `empty` is the message that is shown while there are no points.
@@ -51,7 +48,6 @@ class Scatter(QWidget):
         self._marks = PointMarks([], _NO_POINTS)
         self._background = background
         self._plot: MapPlot | None = None
-        self._picture: QPixmap | None = None
         self._lasso: list[tuple[float, float]] = []
         self._lassoed_pixels: Floats = self.places
         self._pointer = QPointF()
@@ -68,12 +64,12 @@ class Scatter(QWidget):
         if places is not self.places and len(places):
             self._plot.frame(places)
         self.places, self._marks = places, marks
-        self._redraw()
+        self._choose_points()
 
     def select(self, indices: Ints) -> None:
         """Mark these points as selected."""
         self.selected = indices
-        self._redraw()
+        self._choose_points()
         self.lassoed.emit()
 
     def on_screen(self) -> Floats:
@@ -84,13 +80,13 @@ class Scatter(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._plot is not None:
             self._plot.fit_owner()
-        self._redraw()
+        self._choose_points()
 
     @override
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self._plot is not None:
             self._plot.zoom(1.002 ** event.angleDelta().y(), event.position())
-            self._redraw()
+            self._choose_points()
 
     @override
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -109,7 +105,7 @@ class Scatter(QWidget):
                 self._lasso.append(here)
         elif event.buttons() and self._plot is not None:
             self._plot.pan(before, self._pointer)
-            self._redraw()
+            self._choose_points()
         elif (point := self._under_pointer()) != self._hover:
             self._hover = point
             if point is not None:
@@ -127,38 +123,30 @@ class Scatter(QWidget):
             self.select(_NO_POINTS)
 
     @override
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self._picture is None or self._picture.devicePixelRatio() != self.devicePixelRatio():
-            self._picture = self._paint_picture()
-        with QPainter(self) as painter:
-            painter.drawPixmap(0, 0, self._picture)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            if self._plot is None or not len(self.places):
-                strokes.notice(painter, self, self.empty)
-                return
-            painter.setPen(strokes.pen(theme.current.accent, 1.5))
-            painter.setBrush(theme.tint(theme.current.accent, 0.1))
-            if self._lasso:
-                painter.drawPolygon([QPointF(*point) for point in self._lasso])
-            elif self._hover is not None:
-                painter.drawEllipse(QPointF(*self._plot.pixels(self.places[self._hover])), 9, 9)
+    def paint_still(self, painter: QPainter) -> None:
+        if self._plot is not None and len(self.places):
+            self._plot.paint(painter)
 
-    def _paint_picture(self) -> QPixmap:
-        made = strokes.blank(self, QColor(theme.current.window))
-        with QPainter(made) as painter:
-            strokes.card(painter, QRectF(self.rect()))
-            if self._plot is not None and len(self.places):
-                self._plot.paint(painter)
-        return made
+    @override
+    def paint_moving(self, painter: QPainter) -> None:
+        if self._plot is None or not len(self.places):
+            strokes.notice(painter, self, self.empty)
+            return
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(strokes.pen(theme.current.accent, 1.5))
+        painter.setBrush(theme.tint(theme.current.accent, 0.1))
+        if self._lasso:
+            painter.drawPolygon([QPointF(*point) for point in self._lasso])
+        elif self._hover is not None:
+            painter.drawEllipse(QPointF(*self._plot.pixels(self.places[self._hover])), 9, 9)
 
     def _under_pointer(self) -> int | None:
         distances = np.hypot(*(self.on_screen() - self._pointer.toTuple()).T)
         return int(distances.argmin()) if distances.min(initial=np.inf) < _PICK_PIXELS else None
 
-    def _redraw(self) -> None:
+    def _choose_points(self) -> None:
         """Paint the points that are drawn now, and choose in a thread which to draw next."""
-        self._picture = None
-        self.update()
+        self.redraw()
         if (plot := self._plot) is None:
             return
         places, marks, pixels, selected = self.places, self._marks, self.on_screen(), self.selected
@@ -173,7 +161,6 @@ class Scatter(QWidget):
         def show(result: tuple[Ints, Ints, int]) -> None:
             drawn, halos, size = result
             plot.show(places[drawn], marks.marks, marks.index[drawn], places[halos], size)
-            self._picture = None
-            self.update()
+            self.redraw()
 
         self._background.request(choose, show)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QLineF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent
-from PySide6.QtWidgets import QScrollBar, QWidget
+from PySide6.QtCore import QLineF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QResizeEvent
+from PySide6.QtWidgets import QScrollBar
 from typing_extensions import override
 
 from movelab.gui import theme
@@ -13,6 +13,7 @@ from movelab.gui.state.curve_choice import Plot
 from movelab.gui.state.player import Player
 from movelab.gui.views import strokes
 from movelab.gui.views.bands import Bands, RowAxis
+from movelab.gui.views.still_view import StillView
 from movelab.gui.views.timeline import timeline_picture as picture
 from movelab.gui.views.timeline.timeline_layout import SCROLL_BAR, TimelineLayout
 from movelab.project import ACTIONS, StoredSegment
@@ -26,7 +27,7 @@ _FEWEST_ROWS = 8
 _PLOT_HEIGHT = 76
 
 
-class Timeline(QWidget):
+class Timeline(StillView):
     """Shows rows `first` to `last` of the recording. `TimelineMouse` makes it respond.
 
     `sketch` is the start and stop of a segment while it is being dragged or drawn.
@@ -42,10 +43,9 @@ class Timeline(QWidget):
         self.events = picture.EventMarks.of((), 1)
         self.scroll_bar = QScrollBar(Qt.Orientation.Vertical, self)
         self.scroll_bar.setAccessibleName("More curves")
-        self.scroll_bar.valueChanged.connect(self._redraw)
+        self.scroll_bar.valueChanged.connect(self.redraw)
         self._preview: Sequence[StoredSegment] | None = None
         self._bands: dict[int, Bands] = {}
-        self._picture: QPixmap | None = None
         self._curve_plots: CurvePlots | None = None
         self._recording: tuple[int, int] | None = None
         self._cursor_x = 0
@@ -54,7 +54,7 @@ class Timeline(QWidget):
         self.session.moved.connect(self._on_moved)
         self.session.revealed.connect(self._show_segment)
         player.curves.changed.connect(self._on_curves)
-        player.guide_changed.connect(self._redraw)
+        player.guide_changed.connect(self.redraw)
         player.ticked.connect(self._on_tick)
         self._on_moved()
 
@@ -113,7 +113,7 @@ class Timeline(QWidget):
         first = min(max(first, 0), self.frames - rows)
         if (first, first + rows) != (self.first, self.last):
             self.first, self.last = first, first + rows
-            self._redraw()
+            self.redraw()
 
     def bring_into_view(self, first: int, last: int, fewest_rows: float) -> None:
         """Show these rows in the middle, unless they are in view. At least so many are shown."""
@@ -147,26 +147,26 @@ class Timeline(QWidget):
         self._rebuild()
 
     @override
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange:
-            self._rebuild()
+    def paint_still(self, painter: QPainter) -> None:
+        if self.session.stored_recording is not None:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            strokes.small_font(painter)
+            self._paint_track_names(painter)
+            self._paint_segments(painter)
+            self._paint_curves(painter)
+            self._dim_beside_stretch(painter)
 
     @override
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self._picture is None or self._picture.devicePixelRatio() != self.devicePixelRatio():
-            self._picture = self._paint_picture()
-        with QPainter(self) as painter:
-            painter.drawPixmap(0, 0, self._picture)
-            if self.session.stored_recording is None:
-                return
-            painter.setClipRect(QRectF(self.plot_box.left() - 5, 0, self.width(), self.height()))
-            self._paint_selection(painter)
-            x = self._cursor_x = round(self.axis.x(self.player.row))
-            cursor = QRectF(x - 1, 4, 2, self.plot_box.bottom())
-            painter.fillRect(cursor, QColor(theme.current.danger))
-            strokes.small_font(painter)
-            for plot, box in self.shown_plots():
-                picture.paint_values(painter, _title_box(box), plot, self.player.row / self.rate)
+    def paint_moving(self, painter: QPainter) -> None:
+        if self.session.stored_recording is None:
+            return
+        painter.setClipRect(QRectF(self.plot_box.left() - 5, 0, self.width(), self.height()))
+        self._paint_selection(painter)
+        x = self._cursor_x = round(self.axis.x(self.player.row))
+        painter.fillRect(QRectF(x - 1, 4, 2, self.plot_box.bottom()), QColor(theme.current.danger))
+        strokes.small_font(painter)
+        for plot, box in self.shown_plots():
+            picture.paint_values(painter, _title_box(box), plot, self.player.row / self.rate)
 
     def _lay_out(self) -> TimelineLayout:
         tracks, plots = self.session.study.tracks, len(self.player.curves.plots)
@@ -197,11 +197,7 @@ class Timeline(QWidget):
 
     def _rebuild(self) -> None:
         self._bands, self.places = {}, self._lay_out()
-        self._redraw()
-
-    def _redraw(self) -> None:
-        self._picture = None
-        self.update()
+        self.redraw()
 
     def _on_moved(self) -> None:
         stored = self.session.stored_recording
@@ -226,21 +222,6 @@ class Timeline(QWidget):
                 self.update(QRect(x - 3, 0, 6, self.height()))
         for box in self.places.plots:
             self.update(_title_box(box).toAlignedRect())
-
-    def _paint_picture(self) -> QPixmap:
-        """Paint all but the cursor, its values and the selection, so that playing is cheap."""
-        made = strokes.blank(self, QColor(theme.current.window))
-        with QPainter(made) as painter:
-            painter.setFont(self.font())
-            strokes.card(painter, QRectF(self.rect()))
-            if self.session.stored_recording is not None:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-                strokes.small_font(painter)
-                self._paint_track_names(painter)
-                self._paint_segments(painter)
-                self._paint_curves(painter)
-                self._dim_beside_stretch(painter)
-        return made
 
     def _dim_beside_stretch(self, painter: QPainter) -> None:
         if (stretch := self.player.stretch) is not None:

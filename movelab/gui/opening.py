@@ -3,18 +3,21 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QListWidget
 
-from movelab.core import MovelabError, Progress, ProjectError
+from movelab.core import Progress
 from movelab.formats import RECORDING_SUFFIXES, may_be_recording
 from movelab.gui import widgets
-from movelab.gui.commands.host import Frame
 from movelab.gui.dialogs import asking
 from movelab.gui.workers import jobs
 from movelab.gui.workers.worker import Job
 from movelab.project import SUFFIX, Project, backups
 from movelab.project.front_end import DamagedProject, cache_clearing
+
+if TYPE_CHECKING:
+    from movelab.gui.window import Window
 
 RECORDINGS = f"Recordings ({' '.join(f'*{suffix}' for suffix in sorted(RECORDING_SUFFIXES))})"
 _LABEL_SUFFIXES = (".csv", ".json", ".eaf", ".boris")
@@ -23,22 +26,20 @@ _LABEL_SUFFIXES = (".csv", ".json", ".eaf", ".boris")
 class Opening:
     """The commands that open a project, or make one."""
 
-    def __init__(self, window: Frame) -> None:
+    def __init__(self, window: "Window") -> None:
         self.window = window
 
     def choose_project(self) -> None:
         """Ask for a project, and open it."""
-        asking.file(self.window.widget, "Open a project", asking.PROJECTS, self.project)
+        asking.file(self.window, "Open a project", asking.PROJECTS, self.project)
 
     def choose_recordings(self) -> None:
         """Ask for recordings, and add them."""
-        asking.files(self.window.widget, "Add recordings", RECORDINGS, self.paths)
+        asking.files(self.window, "Add recordings", RECORDINGS, self.paths)
 
     def choose_folder(self) -> None:
         """Ask for a folder, and add the recordings in it."""
-        asking.folder(
-            self.window.widget, "Add a folder of recordings", lambda path: self.paths([path])
-        )
+        asking.folder(self.window, "Add a folder of recordings", lambda path: self.paths([path]))
 
     def paths(self, paths: list[Path]) -> None:
         """Open, add or import the files that were dropped, chosen or named on the command line."""
@@ -59,14 +60,11 @@ class Opening:
         self, path: Path, create: bool = False, then: Callable[[], object] = lambda: None
     ) -> None:
         """Open a project, and then call `then`. If it is damaged, offer its backups."""
-        try:
-            project = Project(path, create=create)
-        except DamagedProject:
-            self._offer_backups(path.resolve(), f"{path.name} is damaged.")
-        except (MovelabError, OSError) as error:
-            self.window.report_exception(error)
-        else:
-            self.window.show_project(project, then)
+        with self.window.reporting():
+            try:
+                self.window.show_project(Project(path, create=create), then)
+            except DamagedProject:
+                self._offer_backups(path.resolve(), f"{path.name} is damaged.")
 
     def demo(self, whole_body: bool = False) -> None:
         """Make the simulated study in a worker, and open it."""
@@ -78,69 +76,61 @@ class Opening:
 
     def clear_cache(self) -> None:
         """Offer to remove the open project, or everything, from the cache."""
-        frame = self.window
+        window = self.window
 
         def clear(*project: Path) -> None:
             # An open project would fill the cache again at once.
-            frame.close_project()
-            if frame.open_project is None:
+            window.close_project()
+            if window.open_project is None:
                 job = Job("Clearing the cache", _cleared, project, done=done, on_project=False)
-                frame.worker.submit(job)
+                window.worker.submit(job)
             else:
-                frame.report_exception(
-                    MovelabError("Files are still being saved. Try again later.")
-                )
+                window.problem.say("Files are still being saved. Try again later.")
 
         def done(freed: int) -> None:
-            asking.tell(frame.widget, "Clear the cache", cache_clearing.cleared_sentence(freed))
+            asking.tell(window, "Clear the cache", cache_clearing.cleared_sentence(freed))
 
         message = (
             "The cache holds copies of the movements and names in your recordings, so that they "
             "open quickly. Clearing it changes no recording and no label."
         )
-        answers: dict[str, Callable[[], object] | None] = {}
-        if frame.open_project is not None:
+        answers: dict[str, Callable[[], object]] = {}
+        if window.open_project is not None:
             message += " The project is closed first."
-            answers["Clear this study"] = partial(clear, frame.open_project.path)
-        answers |= {"Clear all studies": clear, "Cancel": None}
-        asking.tell(frame.widget, "Clear the cache", message, (), answers)
+            answers["Clear this study"] = partial(clear, window.open_project.path)
+        asking.ask(window, "Clear the cache", message, answers | {"Clear all studies": clear})
 
     def restore(self) -> None:
         """Offer the open project's backups."""
-        self._offer_backups(self._open().path, "")
+        self._offer_backups(self.window.work.session.project.path, "")
 
     def save_copy(self) -> None:
         """Ask for a name, copy the open project there, and go on in the copy."""
-        project = self._open()
+        project = self.window.work.session.project
 
         def save(path: Path) -> None:
-            try:
+            with self.window.reporting():
                 project.save_copy(path)
-            except (MovelabError, OSError) as error:
-                self.window.report_exception(error)
-            else:
                 self.project(path)
 
         proposal = _writable(project.path.parent) / f"{project.path.stem} copy{SUFFIX}"
         asking.new_file(
-            self.window.widget, "Go on in a copy of the project", proposal, save, replaces=False
+            self.window, "Go on in a copy of the project", proposal, save, replaces=False
         )
 
     def _take(self, paths: list[Path]) -> None:
         labels = [path for path in paths if path.suffix.lower() in _LABEL_SUFFIXES]
         labels = [path for path in labels if not may_be_recording(path)]
-        self.window.take_files([path for path in paths if path not in labels], labels)
-
-    def _open(self) -> Project:
-        if (project := self.window.open_project) is None:
-            raise ProjectError("Open a project first.")
-        return project
+        if recordings := [path for path in paths if path not in labels]:
+            self.window.work.recording_files.add(recordings)
+        if labels:
+            self.window.work.label_files.import_labels(labels)
 
     def _ask_for_project(self, paths: list[Path]) -> None:
         first = paths[0].resolve()
         folder = first if first.is_dir() and len(paths) == 1 else first.parent
         asking.new_file(
-            self.window.widget,
+            self.window,
             "Where should your labels be saved?",
             _writable(folder) / f"{folder.name or 'study'}{SUFFIX}",
             lambda path: self.project(_with_suffix(path), True, lambda: self._take(paths)),
@@ -158,18 +148,13 @@ class Opening:
             self.window.close_project()
             if self.window.open_project is not None:  # A job is still writing.
                 return
-            try:
+            with self.window.reporting():
                 done = backups.restore(path, [None, *known][listing.currentRow()], force=True)
-            except (MovelabError, OSError) as error:
-                self.window.report_exception(error)
-            else:
-                self.project(path, then=lambda: asking.tell(self.window.widget, "Restored", done))
+                self.project(path, then=lambda: asking.tell(self.window, "Restored", done))
 
         message = f"{lead} Choose a backup to go back to. The present file is kept among them."
-        content = widgets.column(widgets.text(message.strip(), wrap=True), listing)
-        asking.ask(
-            self.window.widget, "Restore a backup", content, {"Restore": restore, "Cancel": None}
-        )
+        content = widgets.column(message.strip(), listing)
+        asking.ask(self.window, "Restore a backup", content, {"Restore": restore})
 
 
 def _writable(folder: Path) -> Path:
