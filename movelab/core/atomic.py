@@ -33,15 +33,18 @@ def unlimited(path: Path) -> Path:
 def whole_file(path: Path, *, durable: bool = True) -> Iterator[Path]:
     """Yield a path to write to, which replaces `path` in one step when the block ends well.
 
-    The yielded path has the same file name. Missing folders are made. With `durable`, the content
-    is on the disk before it gets its name; a cache can do without that wait.
+    Missing folders are made. With `durable`, the yielded path has the same file name, and the
+    content is on the disk before it gets its name. A cache can do without both, which is quicker.
     """
     path = unlimited(path)
-    with _made(path.parent), _scratch(path.parent) as scratch:
-        yield scratch / path.name
+    with _made(path.parent), _scratch(path.parent, "" if durable else path.suffix) as scratch:
         if durable:
-            _flush(scratch / path.name)
-        (scratch / path.name).replace(path)
+            scratch.mkdir()
+        new = scratch / path.name if durable else scratch
+        yield new
+        if durable:
+            _flush(new)
+        new.replace(path)
 
 
 @contextmanager
@@ -58,7 +61,7 @@ def whole_folder(folder: Path) -> Iterator[Path]:
     _remove_abandoned(place)
     with _made(place), _scratch(place) as scratch:
         new = scratch / "new"
-        new.mkdir()
+        new.mkdir(parents=True)
         yield new
         files = sorted(new.iterdir())
         for file in files:
@@ -70,14 +73,16 @@ def whole_folder(folder: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def _scratch(parent: Path) -> Iterator[Path]:
+def _scratch(parent: Path, suffix: str = "") -> Iterator[Path]:
+    """Yield a free name for a file or a folder, which is removed afterwards."""
     # Not from tempfile, whose folders on Windows leave each file readable by its owner alone.
-    scratch = parent / f"{_SCRATCH_PREFIX}{secrets.token_hex(4)}"
-    scratch.mkdir()
+    scratch = parent / f"{_SCRATCH_PREFIX}{secrets.token_hex(4)}{suffix}"
     try:
         yield scratch
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
+        with suppress(OSError):
+            scratch.unlink()
 
 
 @contextmanager

@@ -15,11 +15,12 @@ with whole_folder(pathlib.Path(sys.argv[1])) as stage:
 """
 
 
-def test_a_file_is_replaced_only_when_it_is_finished(tmp_path):
+@pytest.mark.parametrize("durable", [True, False])
+def test_a_file_is_replaced_only_when_it_is_finished(tmp_path, durable):
     path = tmp_path / "new" / "a.txt"
 
     def write(text, fail=False):
-        with whole_file(path) as stage:
+        with whole_file(path, durable=durable) as stage:
             stage.write_text(text)
             if fail:
                 raise ValueError(text)
