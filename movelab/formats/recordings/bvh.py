@@ -8,10 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from movelab.core import Floats, Progress, ReadError, Recording, part_of
-from movelab.formats.recordings.clock import cut_short
-from movelab.formats.recordings.points import check_size, segments
+from movelab.formats.recordings.clock import Clock
+from movelab.formats.recordings.points import assemble, check_size, distinct
 from movelab.formats.recordings.rotations import about_axis, multiply, rotate
 from movelab.formats.recordings.text_rows import Lines
+from movelab.formats.recordings.units import CENTIMETRE, nearest_unit
 from movelab.formats.recordings.xsens.xsens_skeleton import mark_unmeasured
 from movelab.formats.text_files import open_text, to_number
 
@@ -23,7 +24,6 @@ _STATEMENT = re.compile(
 )
 _ELBOW = re.compile(r"elbow|fore_?arm|low(er)?_?arm|radius", re.IGNORECASE)
 _UPPER_ARM, _THIGH = 0.3, 0.42
-_UNITS = (1.0, 0.01, 0.001, 0.0254)
 # A child's limbs are within this factor of an adult's.
 _BODY_SIZES = 1.7
 _LEAST_JUMP = 0.1
@@ -46,10 +46,8 @@ def read_bvh(path: Path, progress: Progress) -> Recording:
         lines = Lines(path, stream, part_of(progress, 0, 0.6))
         joints, declared, rate = _read_heading(lines)
         width = sum(len(joint.channels) for joint in joints)
-        tables = lines.tables(" ", width + 1, declared)
-        blocks = [block.table[:, : width + 1].astype(np.float32) for block in tables]
-    motion = np.concatenate(blocks) if blocks else np.empty((0, width + 1), np.float32)
-    blocks.clear()
+        motion = lines.numbers(" ", list(range(width + 1)), declared=declared).values
+    motion = motion.reshape(-1, width + 1)
     complete = ~np.isnan(motion[:, -2]) & np.isnan(motion[:, -1])
     if not complete.any():
         cause = f"No row has the {width} numbers that the skeleton's channels need."
@@ -65,21 +63,20 @@ def read_bvh(path: Path, progress: Progress) -> Recording:
         progress(0.6 + 0.4 * start / len(motion), "Posing the skeleton")
         rows = slice(start, start + _ROWS_AT_ONCE)
         _pose(joints, motion[rows], positions[rows], quaternions[rows])
-    warnings = cut_short(len(motion), declared)
+    warnings: list[str] = []
     positions *= np.float32(_unit(joints, warnings))
     if _starts_with_a_pose(positions):
         positions[0] = np.nan
         warnings.append("The first row is a calibration pose, not movement, and is left as a gap.")
 
-    recording = segments(path, positions, quaternions, [joint.name for joint in joints], rate)
-    names = recording.point_names
+    names = distinct([joint.name for joint in joints])
+    recording = assemble(path, names, positions, quaternions, Clock(rate, 0, declared), warnings)
     recording.links = [
         (names[j.parent], names[i]) for i, j in enumerate(joints) if j.parent is not None
     ]
     # Y is up by convention, but some programs build the skeleton along Z.
     reach = np.abs([joint.offset for joint in joints]).sum(axis=0)
     recording.vertical_axis = 1 if reach[1] > reach[2] else None
-    recording.warnings = warnings
     mark_unmeasured(recording)
     return recording
 
@@ -164,9 +161,9 @@ def _unit(joints: list[_Joint], warnings: list[str]) -> float:
     longest = max((length for _, length in bones), default=0)
     if not 1e-9 < (arm or longest) < 1e9:
         warnings.append("The skeleton does not show its unit, and is read as centimetres.")
-        return 0.01
+        return CENTIMETRE
     adult = _UPPER_ARM / arm if arm else _THIGH / longest
-    unit = min(_UNITS, key=lambda unit: abs(math.log(unit / adult)))
+    unit = nearest_unit(adult)
     if 1 / _BODY_SIZES < unit / adult < _BODY_SIZES:
         return unit
     warnings.append("The skeleton is in no known unit, and is scaled to an adult's size.")

@@ -9,8 +9,8 @@ import numpy as np
 
 from movelab.core import Event, Floats, Ints, ReadError, Recording
 from movelab.core.problems import Problem
-from movelab.formats.recordings.points import checked_rate, is_rate
 
+RATES = (0.1, 100_000)
 # Rows deleted in a spreadsheet become gaps, up to this many for each row that is left.
 _MOST_HOLES_A_ROW = 10
 _CLOCK_TOLERANCE = 0.02
@@ -20,50 +20,48 @@ _LATEST_START_SECONDS = 3600
 
 @dataclass
 class Clock:
-    """Where the rows of a table belong. `rows` is None if they are in order with none missing.
+    """Where the rows of a file belong in time.
 
-    `start_time` is the time of row 0 in the capture, if the time column tells it, or else 0.
+    Attributes:
+        declared: The number of frames that the file states.
+        counted_from: The number of the first frame in an uncropped capture.
+        rows: Each row's place in the recording. None if they are in order with none missing.
+        start_time: The time of row 0 in the capture, if the time column tells it, or else 0.
     """
 
     rate: float
     first_frame: int = 1
+    declared: float = math.nan
+    counted_from: int = 1
     frame_step: int = 1
     rows: Ints | None = None
     start_time: float = 0.0
     warnings: list[str] = field(default_factory=list)
 
     def place(self, values: Floats) -> Floats:
-        """Return the table's rows at their rows of the recording, with NaN for missing frames."""
+        """Return the file's rows at their rows of the recording, with NaN for missing frames."""
         if self.rows is None:
             return values
         placed = np.full((self.rows.max() + 1, *values.shape[1:]), np.nan, values.dtype)
         placed[self.rows] = values
         return placed
 
-    def describe(
-        self, recording: Recording, declared: float = math.nan, first_number: int = 1
-    ) -> None:
-        """Give a recording its frame numbers, start time and the clock's warnings.
 
-        `declared` is the number of frames that the file states. `first_number` is the number of
-        the first frame in an uncropped capture.
-        """
-        recording.first_frame, recording.frame_step = self.first_frame, self.frame_step
-        frames_before = max(self.first_frame - first_number, 0)
-        recording.start_time = self.start_time or frames_before / (self.rate * self.frame_step)
-        short = cut_short(recording.frames, declared // self.frame_step)
-        recording.warnings = [*recording.warnings, *self.warnings, *short]
+def is_rate(rate: float) -> bool:
+    """Return whether a number of frames a second is within `RATES`."""
+    return RATES[0] <= rate <= RATES[1]
 
 
-def find_clock(path: Path, frames: Floats | None, times: Floats | None, rate: float) -> Clock:
-    """Return the clock from a table's frame and time columns, if any, and its rate, or NaN."""
-    clock = Clock(rate)
-    if frames is not None:
+def find_clock(
+    path: Path, frames: Floats, times: Floats | None, rate: float, declared: float = math.nan
+) -> Clock:
+    """Return the clock from a table's frame and time columns and its rate. Each may be NaN."""
+    clock = Clock(rate, declared=declared)
+    if not np.isnan(frames).any():
         _number_rows(path, clock, frames)
     clock.rate = rate / clock.frame_step
     if times is not None:
         _check_clock(clock, times, rate)
-    checked_rate(path, clock.rate)
     return clock
 
 
@@ -109,14 +107,6 @@ def _check_clock(clock: Clock, times: Floats, stated: float) -> None:
         runs_at = f"The time column runs at {measured:.4g} Hz"
         warning = f"{runs_at}, but the header's {clock.rate:g} Hz is used."
         clock.warnings.append(Problem(warning, "two rates"))
-
-
-def cut_short(frames: int, declared: float) -> list[str]:
-    """Return the warning for a file with fewer frames than it declares, or no warning."""
-    if not frames < declared:
-        return []
-    warning = f"The file is cut short: it declares {declared:,.0f} frames and holds {frames:,}."
-    return [Problem(warning, "cut short")]
 
 
 def events_from_row_zero(timed: Iterable[tuple[str, float]], recording: Recording) -> list[Event]:

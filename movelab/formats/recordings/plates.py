@@ -1,8 +1,7 @@
 """From what a force plate measures on its own axes to the lab's axes."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
@@ -27,9 +26,9 @@ def force_plate(corners: Floats, measure: Callable[[], Measured], rate: float) -
     """
     if not np.isfinite(axes := plate_axes(corners)).all():
         return None
-    turned = _InTheLab(measure, axes, corners.mean(axis=0))
+    in_lab = partial(_in_lab, measure, axes, corners.mean(axis=0))
     signals = (
-        RecordedSignal(partial(turned.part, index), rate, unit, kind)
+        RecordedSignal(partial(in_lab, index), rate, unit, kind)
         for index, (unit, kind) in enumerate(_KINDS)
     )
     return ForcePlate(corners, *signals)
@@ -48,19 +47,8 @@ def centre_of_pressure(force: Floats, moment: Floats) -> Floats:
     return np.column_stack([-moment[:, 1], moment[:, 0], 0 * moment[:, 2]]) / force[:, 2:]
 
 
-@dataclass
-class _InTheLab:
-    measure: Callable[[], Measured]
-    axes: Floats
-    middle: Floats
-
-    def part(self, index: int) -> Floats:
-        return self._parts[index]
-
-    @cached_property
-    def _parts(self) -> list[Floats]:
-        with np.errstate(all="ignore"):
-            force, moment, centre = self.measure()
-            centre = np.where(np.abs(force[:, 2:]) < LEAST_NEWTONS, np.nan, centre)
-            parts = force @ self.axes, moment @ self.axes, centre @ self.axes + self.middle
-            return [part.astype(np.float32) for part in parts]
+def _in_lab(measure: Callable[[], Measured], axes: Floats, middle: Floats, index: int) -> Floats:
+    with np.errstate(all="ignore"):
+        force, moment, centre = measure()
+        centre = np.where(np.abs(force[:, 2:]) < LEAST_NEWTONS, np.nan, centre)
+        return (force @ axes, moment @ axes, centre @ axes + middle)[index].astype(np.float32)

@@ -1,4 +1,4 @@
-"""From a file's columns to a recording's points: gaps, units, names and limits."""
+"""From a file's columns to a recording: gaps, names and limits."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from movelab.core import Floats, Mask, ReadError, Recording
+from movelab.core.problems import Problem
+from movelab.formats.recordings.clock import Clock, is_rate
 
 MAX_POINTS = 10_000
 MAX_SAMPLES = 200_000_000
-RATES = (0.1, 100_000)
 # Some writers mark a gap with 9999999 or a huge float. In millimetres this is 10 km.
 _FARTHEST = 1e7
 
@@ -25,39 +26,11 @@ def check_size(path: Path, frames: float, points: float) -> None:
         raise ReadError(path, cause, "Export a shorter part, or only the labelled markers.")
 
 
-def is_rate(rate: float) -> bool:
-    """Return whether a number of frames a second is within `RATES`."""
-    return RATES[0] <= rate <= RATES[1]
-
-
-def checked_rate(path: Path, rate: float) -> float:
-    """Return the rate in Hz, or raise ReadError if it is not usable."""
-    if not is_rate(rate):
-        cause = "The file states no usable frame rate."
-        raise ReadError(path, cause, "Export the recording again; from QTM, with time data.")
-    return rate
-
-
-def mark_gaps(positions: Floats) -> None:
-    """Set incomplete, absurd and all-zero samples of a contiguous (..., 3) array to NaN."""
-    # Each coordinate scores 0 if it is zero, 4 if it is absurd or missing, and else 1. Sums of
-    # whole arrays of bytes are much faster than any operation along the short last axis.
-    flat = positions.reshape(-1)
-    absurd = ~(np.abs(flat) < _FARTHEST)
-    scores = (flat != 0).view(np.uint8) + absurd.view(np.uint8) * np.uint8(3)
-    sums = scores[:-2] + scores[1:-1] + scores[2:]
-    # Good samples have sums from 1 to 3. A sum of 0 wraps round to 255.
-    sums -= np.uint8(1)
-    starts = np.flatnonzero(sums[::3].copy() > 2) * 3
-    for axis in range(3):
-        flat[axis:][starts] = np.nan
-
-
-def _size(positions: Floats) -> Floats:
-    """Return the sum of |x|, |y| and |z|. NumPy's own sum is slow along so short an axis."""
-    parts = np.abs(positions)
-    size: Floats = parts[..., 0] + parts[..., 1] + parts[..., 2]
-    return size
+def mark_gaps(positions: Floats, zero_is_valid: bool = False) -> None:
+    """Set incomplete, absurd and all-zero samples of a (..., 3) array to NaN."""
+    # NumPy's own sum is slow along so short an axis.
+    size = np.abs(positions[..., 0]) + np.abs(positions[..., 1]) + np.abs(positions[..., 2])
+    positions[~((size < _FARTHEST) & ((size > 0) | zero_is_valid))] = np.nan
 
 
 def distinct(names: Sequence[str], blank: str = "Point") -> list[str]:
@@ -75,13 +48,51 @@ def distinct(names: Sequence[str], blank: str = "Point") -> list[str]:
     return result
 
 
-def markers(path: Path, positions: Floats, names: Sequence[str], rate: float) -> Recording:
-    """Return a recording of markers, from (frames, columns, 3) metres with NaN in gaps.
+def assemble(
+    path: Path,
+    names: Sequence[str],
+    positions: Floats,
+    turns: Floats | None,
+    clock: Clock,
+    warnings: Sequence[str] = (),
+) -> Recording:
+    """Return the recording of a file's rows. The arrays are changed in place.
 
-    Columns of one name are joined, in place, where they are never seen at the same time.
-    Nameless columns that are empty are dropped.
+    Args:
+        positions: (rows, points, 3) in metres.
+        turns: (rows, points, 4) quaternions as w, x, y, z. None if all points are markers.
     """
-    seen = _seen(path, positions)
+    positions = clock.place(positions)
+    if turns is not None:
+        mark_gaps(positions, zero_is_valid=True)
+    seen = ~np.isnan(positions[..., 0])
+    if not seen.any():
+        cause = "No point has a position in any frame."
+        raise ReadError(path, cause, "Check the trajectories, and export the recording again.")
+    if not is_rate(clock.rate):
+        cause = "The file states no usable frame rate."
+        raise ReadError(path, cause, "Export the recording again; from QTM, with time data.")
+    warnings = [*warnings, *clock.warnings]
+    if len(positions) < (declared := clock.declared // clock.frame_step):
+        counts = f"it declares {declared:,.0f} frames and holds {len(positions):,}"
+        warnings.append(Problem(f"The file is cut short: {counts}.", "cut short"))
+    if turns is None:
+        names, positions = _joined(names, positions, seen)
+    names, frames_before = distinct(names), max(clock.first_frame - clock.counted_from, 0)
+    return Recording(
+        positions,
+        names,
+        clock.rate,
+        orientations={} if turns is None else _orientations(names, clock.place(turns), seen),
+        first_frame=clock.first_frame,
+        frame_step=clock.frame_step,
+        start_time=clock.start_time or frames_before / (clock.rate * clock.frame_step),
+        warnings=warnings,
+    )
+
+
+def _joined(names: Sequence[str], positions: Floats, seen: Mask) -> tuple[list[str], Floats]:
+    """Join markers of one name that are never seen together, and drop nameless empty ones."""
     columns: dict[str, list[int]] = {}
     kept = []
     for column, name in enumerate(names):
@@ -99,31 +110,11 @@ def markers(path: Path, positions: Floats, names: Sequence[str], rate: float) ->
     labels = distinct([name if column in chosen else "" for column, name in enumerate(names)])
     if len(kept) < len(names):
         positions = positions.take(kept, axis=1)
-    return Recording(positions, [labels[column] for column in kept], checked_rate(path, rate))
+    return [labels[column] for column in kept], positions
 
 
-def segments(
-    path: Path, positions: Floats, quaternions: Floats | None, names: Sequence[str], rate: float
-) -> Recording:
-    """Return a recording of rigid bodies. The origin is a valid position here.
-
-    `positions` are (frames, bodies, 3) in metres, and `quaternions` are (frames, bodies, 4) as
-    w, x, y, z. Both are changed in place.
-    """
-    positions[~(_size(positions) < _FARTHEST)] = np.nan
-    seen, names = _seen(path, positions), distinct(names)
-    orientations = {}
-    if quaternions is not None:
-        lengths = np.sqrt(np.einsum("fbq,fbq->fb", quaternions, quaternions))
-        usable = seen & (np.abs(lengths - 1) < 0.1)
-        quaternions /= np.where(usable, lengths, np.nan)[..., None]
-        orientations = {names[i]: quaternions[:, i] for i in np.flatnonzero(usable.any(axis=0))}
-    return Recording(positions, names, checked_rate(path, rate), orientations=orientations)
-
-
-def _seen(path: Path, positions: Floats) -> Mask:
-    seen: Mask = ~np.isnan(positions[..., 0])
-    if not seen.any():
-        cause = "No point has a position in any frame."
-        raise ReadError(path, cause, "Check the trajectories, and export the recording again.")
-    return seen
+def _orientations(names: list[str], turns: Floats, seen: Mask) -> dict[str, Floats]:
+    lengths = np.sqrt(np.einsum("fbq,fbq->fb", turns, turns))
+    usable = seen & (np.abs(lengths - 1) < 0.1)
+    turns /= np.where(usable, lengths, np.nan)[..., None]
+    return {names[i]: turns[:, i] for i in np.flatnonzero(usable.any(axis=0))}

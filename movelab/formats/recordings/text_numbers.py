@@ -2,50 +2,38 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 from fastnumbers import try_array
 
 from movelab.core import Floats, Ints, Mask
-from movelab.formats.text_files import to_number
+from movelab.formats.text_files import split_line, to_number
 
 _LATE_MINUS = re.compile(r"^\((.*)\)$|^(.*)-$")
 _TIME_OF_DAY = re.compile(r"(?:\d{4}-\d\d-(\d\d)[T ]?)?(\d\d?):(\d\d):(\d\d(?:\.\d+)?)(?:Z|\+.*)?")
 
 
-class Cells(NamedTuple):
-    """The numbers of some lines in one flat array, NaN where a cell holds none.
+def to_numbers(cells: list[str]) -> Floats:
+    """Return each cell's number, or NaN. A time of day, such as 14:05:09.25, gives seconds."""
+    numbers: Floats = try_array(cells, on_fail=_other_number, inf=np.nan)
+    return numbers
 
-    `counts` is each line's number of cells, and `blank` marks the lines of only empty cells.
+
+def parse_lines(lines: list[str], separator: str) -> tuple[Floats, Ints, Mask]:
+    """Return all numbers in one flat array, each line's number of cells, and whether all are empty.
+
+    The separator " " stands for any white space. A decimal mark is a point or a comma.
     """
-
-    values: Floats
-    counts: Ints
-    blank: Mask
-
-    def table(self, least_width: int) -> Floats:
-        """Return the values as (lines, width), with short lines padded by NaN."""
-        counts = self.counts
-        width = max(least_width, int(counts.max()))
-        if (counts == width).all():
-            return self.values.reshape(-1, width)
-        table = np.full((len(counts), width), np.nan)
-        table[np.arange(width) < counts[:, None]] = self.values
-        return table
-
-
-def parse_cells(text: str, separator: str) -> Cells:
-    """Return the numbers in lines that end in LF or CRLF.
-
-    A decimal mark is a point or a comma. A time of day, such as 14:05:09.25, gives seconds.
-    """
-    text = text if separator == "," else text.replace(",", ".")
-    lines = text.replace("\r", "").split("\n")[:-1]
+    if separator == " ":
+        lines, separator = ["\t".join(line.split()) for line in lines], "\t"
+    elif any('"' in line for line in lines):
+        lines = ["\t".join(split_line(line, separator, padded=True)) for line in lines]
+        separator = "\t"
+    lines = [line.rstrip("\r\n").replace(" ", "").replace("\xa0", "") for line in lines]
     counts = np.array([line.count(separator) + 1 for line in lines])
-    cells = separator.join(lines).split(separator)
-    values = try_array(cells, on_fail=_other_number, inf=np.nan)
-    return Cells(values, counts, np.array([len(line) for line in lines]) < counts)
+    text = separator.join(lines)
+    cells = (text if separator == "," else text.replace(",", ".")).split(separator)
+    return to_numbers(cells), counts, np.array([len(line) for line in lines]) < counts
 
 
 @lru_cache(maxsize=256)

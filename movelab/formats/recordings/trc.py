@@ -2,17 +2,16 @@
 
 import itertools
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from movelab.core import Floats, Ints, Progress, ReadError, Recording, counted
+from movelab.core import Progress, ReadError, Recording, counted
 from movelab.core.problems import Problem
 from movelab.formats.recordings.clock import find_clock
-from movelab.formats.recordings.points import check_size, mark_gaps, markers
-from movelab.formats.recordings.text_rows import Lines, RowBlock, RowStack
-from movelab.formats.recordings.units import checked_unit, metres_per
+from movelab.formats.recordings.points import assemble, check_size, mark_gaps
+from movelab.formats.recordings.text_rows import Lines
+from movelab.formats.recordings.units import metres_per, to_metres
 from movelab.formats.text_files import SEPARATORS, open_text, split_line, to_number
 
 _NAMES_LINE = re.compile(rf"Frame ?#?(?:[\" ]*([{SEPARATORS}])| )[\" ]*Time", re.IGNORECASE)
@@ -21,39 +20,45 @@ _REST_OF_TIME = re.compile(r'^\w*( ?[(\[]\w+[)\]])?"?')
 _SPACED_NUMBERS = re.compile(r"\.\d+ +-?\d+\.")
 _AXIS_OF_NAME = re.compile(r"(.+?)[ _.:]?[xX]")
 _HEADING_LINES = 50
-_LEADING = 2
 _EXPORT_AGAIN = "Export the recording as TRC again."
-
-
-@dataclass(frozen=True)
-class _TrcHeading:
-    """The rows' separator, the values by lower-case key, and the names, blank where missing."""
-
-    separator: str
-    keys: dict[str, str]
-    names: list[str]
 
 
 def read_trc(path: Path, progress: Progress) -> Recording:
     """Return the markers of a TRC file. Raises ReadError."""
-    warnings: list[str] = []
     with open_text(path, keep_returns=True) as stream:
         lines = Lines(path, stream, progress)
-        heading = _read_heading(lines)
-        declared = to_number(heading.keys.get("numframes"))
-        clocks, positions = _read_rows(lines, heading, declared, warnings)
-    names = heading.names + [""] * (positions.shape[1] - len(heading.names))
-    stated = metres_per(heading.keys.get("units", ""))
-    positions *= np.float32(checked_unit(positions, names, stated, warnings))
-    clock = find_clock(path, clocks[:, 0], clocks[:, 1], to_number(heading.keys.get("datarate")))
-    recording = markers(path, clock.place(positions), names, clock.rate)
-    recording.warnings = warnings
-    clock.describe(recording, declared)
-    return recording
+        separator, keys, names = _read_heading(lines)
+        declared = to_number(keys.get("numframes"))
+        rows = lines.numbers(separator, slice(2, None), frame=0, time=1, declared=declared)
+    rows = rows.only(~np.isnan(rows.frames))
+    # Any row can have unnamed markers after the named ones.
+    named, held = len(names), rows.values.shape[1] // 3
+    names += [""] * (held - named)
+    if not (len(rows.values) and names):
+        raise ReadError(path, "The file ends before its first frame.", _EXPORT_AGAIN)
+    check_size(path, len(rows.values), len(names))
+    positions = np.full((len(rows.values), len(names), 3), np.nan, np.float32)
+    positions[:, :held] = rows.values[:, : 3 * held].reshape(len(positions), held, 3)
+    mark_gaps(positions)
+    warnings: list[str] = []
+    # Between spaces, an empty cell cannot be seen, and moves all later numbers to other markers.
+    if separator == " " and (short := rows.counts < min(2 + 3 * named, rows.counts.max())).any():
+        positions[short] = np.nan
+        warning = (
+            f"Numbers are missing in {counted(int(short.sum()), 'row')}, and spaces do not show "
+            "which. These rows are left as gaps. Export the file with tabs to keep them."
+        )
+        warnings.append(Problem(warning, "short rows"))
+    to_metres(positions, names, [metres_per(keys.get("units", ""))], warnings)
+    clock = find_clock(path, rows.frames, rows.times, to_number(keys["datarate"]), declared)
+    return assemble(path, names, positions, None, clock, warnings)
 
 
-def _read_heading(lines: Lines) -> _TrcHeading:
-    """Read up to the line of names. The file's original path, in its first line, is not kept."""
+def _read_heading(lines: Lines) -> tuple[str, dict[str, str], list[str]]:
+    """Return the rows' separator, the values by lower-case key, and the names, maybe blank.
+
+    The file's original path, in its first line, is not kept.
+    """
     found = next(filter(None, map(_NAMES_LINE.search, lines.peek(_HEADING_LINES))), None)
     if found is None:
         cause = 'The file has no TRC header: no line begins with "Frame#" and "Time".'
@@ -91,7 +96,7 @@ def _read_heading(lines: Lines) -> _TrcHeading:
     row = next(filter(None, map(_FIRST_ROW.match, ahead)), None)
     if row:
         separator = " " if _SPACED_NUMBERS.search(row.string) else row[1] or " "
-    return _TrcHeading(separator, keys, names)
+    return separator, keys, names
 
 
 def _names(cells: list[str], counts: tuple[float, ...], spaces_only: bool) -> list[str]:
@@ -117,40 +122,3 @@ def _one_a_marker(cells: list[str]) -> list[str]:
     if all(found) and stems[0] == stems[1] == stems[2]:
         return [match[1] for match in found if match]
     return [cell for cell in cells if cell]
-
-
-def _read_rows(
-    lines: Lines, heading: _TrcHeading, declared: float, warnings: list[str]
-) -> tuple[Floats, Floats]:
-    """Return (rows, 2) frame numbers and times, and (rows, markers, 3) in the file's unit.
-
-    Any row can have unnamed markers after the named ones.
-    """
-    width = _LEADING + 3 * len(heading.names)
-
-    def convert(block: RowBlock) -> tuple[Floats, Floats, Ints]:
-        numbered = ~np.isnan(block.table[:, 0])
-        table = block.table if numbered.all() else block.table[numbered]
-        count = (table.shape[1] - _LEADING) // 3
-        positions = table[:, _LEADING : _LEADING + 3 * count].astype(np.float32, order="C")
-        mark_gaps(positions)
-        clocks = table[:, :_LEADING].copy()
-        return clocks, positions.reshape(len(table), count, 3), block.counts[numbered]
-
-    stack, blocks = RowStack(lines), []
-    for clocks, positions, counts in map(convert, lines.tables(heading.separator, width, declared)):
-        stack.add(positions)
-        blocks.append((clocks, counts))
-    positions = stack.whole()
-    if not positions.size:
-        raise ReadError(lines.path, "The file ends before its first frame.", _EXPORT_AGAIN)
-    clocks, counts = map(np.concatenate, zip(*blocks, strict=True))
-    # Between spaces, an empty cell cannot be seen, and moves all later numbers to other markers.
-    if heading.separator == " " and (short := counts < min(width, counts.max())).any():
-        positions[short] = np.nan
-        warning = (
-            f"Numbers are missing in {counted(int(short.sum()), 'row')}, and spaces do not show "
-            "which. These rows are left as gaps. Export the file with tabs to keep them."
-        )
-        warnings.append(Problem(warning, "short rows"))
-    return clocks, positions

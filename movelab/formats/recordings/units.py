@@ -45,10 +45,27 @@ def metres_per(unit: str) -> float | None:
     return METRE if unit == "m" else next(sizes, None)
 
 
-def checked_unit(
+def nearest_unit(metres: float) -> float:
+    """Return the size of the usual unit that is nearest to so many metres."""
+    return min(_NAMES, key=lambda unit: abs(math.log(unit / metres)))
+
+
+def to_metres(
+    positions: Floats, names: Sequence[str], units: Sequence[float | None], warnings: list[str]
+) -> None:
+    """Convert (frames, points, 3) positions in place. A guess adds a warning.
+
+    `units` are the stated metres a unit, for each point or once for all.
+    """
+    stated = next(filter(None, units), None)
+    if stated and len(set(filter(None, units))) > 1:
+        positions *= np.array([(unit or stated) / stated for unit in units], np.float32)[:, None]
+    positions *= np.float32(_checked_unit(positions, names, stated, warnings))
+
+
+def _checked_unit(
     positions: Floats, names: Sequence[str], stated: float | None, warnings: list[str]
 ) -> float:
-    """Return the metres per unit of (frames, points, 3) positions. A guess adds a warning."""
     some = positions[:: max(len(positions) // _ROWS, 1)]
     if np.isnan(some).all():
         some = positions[np.isfinite(positions[..., 0]).any(axis=1)][:_ROWS]
@@ -109,7 +126,7 @@ def _plausible_unit(some: Floats, names: tuple[str, ...], unit: float, reach: fl
     if adult := _unit_from_bones(some, names):
         if 1 / _MOST_BONE_RATIO < unit / adult < _MOST_BONE_RATIO:
             return unit
-        return min(_NAMES, key=lambda other: abs(math.log(other / adult)))
+        return nearest_unit(adult)
     if size > _ABSURD_RADIUS:
         in_centimetres = _SMALL_RADIUS < radius * CENTIMETRE < 1 and reach * CENTIMETRE < _USUAL_LAB
         # A few points are more likely a hand in millimetres than a body in centimetres.

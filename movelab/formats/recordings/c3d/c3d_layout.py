@@ -14,7 +14,7 @@ import numpy as np
 
 from movelab.core import Floats, Mask, ReadError
 from movelab.formats.recordings.c3d.c3d_header import BLOCK, Header
-from movelab.formats.recordings.points import is_rate
+from movelab.formats.recordings.clock import is_rate
 
 _T = TypeVar("_T")
 _WORD_RANGE = 1 << 16

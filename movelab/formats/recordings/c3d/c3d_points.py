@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from movelab.core import Floats, Progress, ReadError, Recording
+from movelab.core import Progress, ReadError, Recording
 from movelab.formats.recordings.c3d.c3d_header import Header, read_header
 from movelab.formats.recordings.c3d.c3d_layout import (
     FrameLayout,
@@ -26,9 +26,9 @@ from movelab.formats.recordings.c3d.c3d_layout import (
 from movelab.formats.recordings.c3d.c3d_names import PointColumn, point_columns
 from movelab.formats.recordings.c3d.c3d_rotations import read_rotations
 from movelab.formats.recordings.c3d.c3d_signals import analog_rate_warnings
-from movelab.formats.recordings.clock import cut_short, events_from_row_zero
-from movelab.formats.recordings.points import check_size, mark_gaps, markers
-from movelab.formats.recordings.units import checked_unit, metres_per
+from movelab.formats.recordings.clock import Clock, events_from_row_zero
+from movelab.formats.recordings.points import assemble, check_size, mark_gaps
+from movelab.formats.recordings.units import metres_per, to_metres
 from movelab.formats.recordings.xsens.xsens_skeleton import mark_unmeasured
 
 
@@ -44,8 +44,6 @@ def read_c3d(path: Path, progress: Progress) -> Recording:
     else:
         cause = "The file holds angles or forces, but no marker points."
         raise ReadError(path, cause, "Export it again with the 3D trajectories.")
-    recording.first_frame = first_frame(header)
-    recording.start_time = max(recording.first_frame - 1, 0) / recording.rate
     recording.video_delays = _video_delays(header)
     recording.events = events_from_row_zero(stored_events(header), recording)
     vertical = "".join(header.texts("POINT:Y_SCREEN")).upper()
@@ -59,16 +57,28 @@ def _read_markers(
     path: Path, header: Header, layout: FrameLayout, columns: list[PointColumn], progress: Progress
 ) -> Recording:
     check_size(path, layout.frames, layout.points)
-    names, warnings = [column.name for column in columns], cut_short(layout.frames, layout.declared)
-    positions = _positions(path, header, layout, [c.index for c in columns], warnings, progress)
-    sizes = [metres_per(column.unit) for column in columns]
-    stated = next(filter(None, sizes), None)
-    if stated and not set(sizes) <= {stated, None}:
-        positions *= np.array([(size or stated) / stated for size in sizes], np.float32)[:, None]
-    positions *= np.float32(checked_unit(positions, names, stated, warnings))
-    recording = markers(path, positions, names, frame_rate(header))
-    recording.warnings = warnings
-    return recording
+    names, warnings = [column.name for column in columns], list[str]()
+    positions = np.empty((layout.frames, len(columns), 3), np.float32)
+    flagged = np.empty(positions.shape[:2], bool)
+    for start, block in frame_blocks(path, header, layout):
+        progress(start / layout.frames, "Reading frames")
+        rows = slice(start, start + len(block))
+        part, words = positions[rows], point_words(block, layout)
+        if len(columns) < layout.points:
+            words = words.take([column.index for column in columns], axis=1)
+        for axis in range(3):
+            part[..., axis] = words[..., axis]
+        if layout.scale > 0:
+            part *= np.float32(layout.scale)
+        mark_gaps(part)
+        flagged[rows] = is_flagged(words[..., 3])
+    if flagged.all():
+        warnings.append("Every sample is flagged as invalid. The coordinates are used regardless.")
+    else:
+        positions.reshape(-1, 3)[np.flatnonzero(flagged)] = np.nan
+    to_metres(positions, names, [metres_per(column.unit) for column in columns], warnings)
+    clock = Clock(frame_rate(header), first_frame(header), layout.declared)
+    return assemble(path, names, positions, None, clock, warnings)
 
 
 def stored_events(header: Header) -> list[tuple[str, float]]:
@@ -92,33 +102,3 @@ def _video_delays(header: Header) -> dict[str, float]:
     delays = itertools.chain(header.numbers("POINT:MOVIE_DELAY"), itertools.repeat(0.0))
     pairs = zip(header.texts("POINT:MOVIE_ID"), delays, strict=False)
     return {camera: delay if math.isfinite(delay) else 0.0 for camera, delay in pairs if camera}
-
-
-def _positions(
-    path: Path,
-    header: Header,
-    layout: FrameLayout,
-    columns: list[int],
-    warnings: list[str],
-    progress: Progress,
-) -> Floats:
-    """Return (frames, columns, 3) in the file's unit, with NaN in gaps."""
-    positions = np.empty((layout.frames, len(columns), 3), np.float32)
-    flagged = np.empty(positions.shape[:2], bool)
-    for start, block in frame_blocks(path, header, layout):
-        progress(start / layout.frames, "Reading frames")
-        rows = slice(start, start + len(block))
-        part, words = positions[rows], point_words(block, layout)
-        if len(columns) < layout.points:
-            words = words.take(columns, axis=1)
-        for axis in range(3):
-            part[..., axis] = words[..., axis]
-        if layout.scale > 0:
-            part *= np.float32(layout.scale)
-        mark_gaps(part)
-        flagged[rows] = is_flagged(words[..., 3])
-    if flagged.all():
-        warnings.append("Every sample is flagged as invalid. The coordinates are used regardless.")
-    else:
-        positions.reshape(-1, 3)[np.flatnonzero(flagged)] = np.nan
-    return positions

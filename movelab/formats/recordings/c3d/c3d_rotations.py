@@ -7,17 +7,23 @@ import numpy as np
 
 from movelab.core import Progress, ReadError, Recording
 from movelab.formats.recordings.c3d.c3d_header import BLOCK, Header
-from movelab.formats.recordings.c3d.c3d_layout import frame_counts, frame_rate, rotations_start
-from movelab.formats.recordings.clock import cut_short
-from movelab.formats.recordings.points import check_size, segments
+from movelab.formats.recordings.c3d.c3d_layout import (
+    FrameLayout,
+    first_frame,
+    frame_blocks,
+    frame_counts,
+    frame_rate,
+    rotations_start,
+)
+from movelab.formats.recordings.clock import Clock
+from movelab.formats.recordings.points import assemble, check_size
 from movelab.formats.recordings.rotations import from_column_major
-from movelab.formats.recordings.units import checked_unit, metres_per
+from movelab.formats.recordings.units import metres_per, to_metres
 
 # A pose is a 4x4 matrix, stored column by column, and then a flag that is negative in a gap.
 _POSE, _FLAG = 17, 16
 _AXES, _ORIGIN = [0, 1, 2, 4, 5, 6, 8, 9, 10], slice(12, 15)
 _LAB = "worldbody"
-_ROWS_AT_ONCE = 4096
 
 
 def read_rotations(path: Path, header: Header, progress: Progress) -> Recording:
@@ -39,20 +45,16 @@ def read_rotations(path: Path, header: Header, progress: Progress) -> Recording:
 
     positions = np.empty((frames, len(columns), 3), np.float32)
     quaternions = np.empty((frames, len(columns), 4), np.float32)
-    with path.open("rb") as file:
-        file.seek(start)
-        for first in range(0, frames, _ROWS_AT_ONCE):
-            progress(first / frames, "Reading frames")
-            rows = slice(first, min(first + _ROWS_AT_ONCE, frames))
-            numbers = header.processor.floats(file.read((rows.stop - first) * frame_bytes))
-            poses = numbers.reshape(-1, ratio, count, _POSE)[:, 0, columns]
-            positions[rows] = np.where(poses[..., _FLAG, None] < 0, np.nan, poses[..., _ORIGIN])
-            quaternions[rows] = from_column_major(poses[..., _AXES])
+    layout = FrameLayout(start, points=0, analog_values=frame_bytes // 4, scale=-1, frames=frames)
+    for first, block in frame_blocks(path, header, layout):
+        progress(first / frames, "Reading frames")
+        rows = slice(first, first + len(block))
+        poses = block.reshape(-1, ratio, count, _POSE)[:, 0, columns]
+        positions[rows] = np.where(poses[..., _FLAG, None] < 0, np.nan, poses[..., _ORIGIN])
+        quaternions[rows] = from_column_major(poses[..., _AXES])
     positions[np.isnan(quaternions[..., 0])] = np.nan
 
-    names, warnings = [names[column] for column in columns], cut_short(frames, declared)
-    stated = metres_per("".join(header.texts("POINT:UNITS")[:1]))
-    positions *= np.float32(checked_unit(positions, names, stated, warnings))
-    recording = segments(path, positions, quaternions, names, frame_rate(header))
-    recording.warnings = warnings
-    return recording
+    names, warnings = [names[column] for column in columns], list[str]()
+    to_metres(positions, names, [*map(metres_per, header.texts("POINT:UNITS")[:1])], warnings)
+    clock = Clock(frame_rate(header), first_frame(header), declared)
+    return assemble(path, names, positions, quaternions, clock, warnings)

@@ -1,8 +1,9 @@
 """Which column of a QTM TSV is what. The column header is optional, and often incomplete."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from movelab.formats.text_files import to_number
 
@@ -10,33 +11,22 @@ from movelab.formats.text_files import to_number
 MARKER, BODY, SEGMENT = 3, 16, 7
 _TYPES = {"measured", "mixed", "virtual", "gap-filled", "gap filled"}
 TIMECODE = re.compile(r"\d+:\d\d:\d\d")
-_AXES = [re.compile(rf"(?:(.*)[ _])?{axis}(?: ?[(\[]mm[)\]])?", re.IGNORECASE) for axis in "XYZ"]
+_TITLE = re.compile(r"(?:(.*)[ _])?([XYZ])(?: ?[(\[]mm[)\]])?", re.IGNORECASE)
 _MOST_LEADING = 3
 
 
-@dataclass(frozen=True)
-class QtmColumns:
-    """Each item's name and columns, and the columns of the frame number and the time."""
+class QtmColumns(NamedTuple):
+    """The items' names, their columns item by item, and the columns of the frame and the time."""
 
     names: list[str]
-    numbers: list[list[int]]
+    numbers: list[int]
     frame: int | None
     time: int | None
 
 
 def is_column_header(cells: Sequence[str]) -> bool:
     """Return whether a line's cells are titles of X, Y and Z columns."""
-    return len(cells) >= MARKER and all(any(map(axis.fullmatch, cells)) for axis in _AXES)
-
-
-def _x_columns(header: Sequence[str]) -> dict[int, str]:
-    """Return the name on each X column that a Y and a Z column follow, by its index."""
-    found = {}
-    for column in range(len(header) - 2):
-        x, y, z = (axis.fullmatch(header[column + i]) for i, axis in enumerate(_AXES))
-        if x and y and z and {y[1], z[1]} <= {x[1], None, ""}:
-            found[column] = (x[1] or "").strip()
-    return found
+    return len({found[2].upper() for found in map(_TITLE.fullmatch, cells) if found}) == MARKER
 
 
 def find_columns(
@@ -51,22 +41,25 @@ def find_columns(
         header: The column header, if there is one.
         sample: The first rows, with the empty cells at their ends.
     """
-    named = _x_columns(header)
-    if size == MARKER and sum(any(a.fullmatch(t) for a in _AXES) for t in header) != 3 * len(named):
-        return _by_title(listed, header)
-    if named and size != BODY:
-        starts, names = list(named), list(named.values())
-        if not any(names):
-            names = [header[at - 1] for at in starts] if size == SEGMENT else listed
-    else:
-        starts = _count_columns(size, max(count, len(listed)), min(named, default=None), sample)
-        names = listed or list(named.values())
+    titled = _titled(header)
+    if size == MARKER and titled is None:
+        return None
+    places, names = [at for at, _ in titled or ()], [name for _, name in titled or ()]
+    starts = [at[0] for at in places]
+    if not starts or size == BODY:
+        starts = _count_columns(size, max(count, len(listed)), min(starts, default=None), sample)
+        names = listed or names
+    elif not any(names):
+        names = [header[at - 1] for at in starts] if size == SEGMENT else listed
     if not starts or len(starts) < len(names):
         return None
     names = names + [""] * (len(starts) - len(names))
-    numbers = [list(range(start, start + size)) for start in starts]
-    if named:
-        return QtmColumns(names, numbers, *_clock_columns(header))
+    numbers = [start + place for start in starts for place in range(size)]
+    if places:
+        titles = [re.sub(r"\(.*|\[.*|\W", "", title.lower()) for title in header]
+        frame, time = (titles.index(t) if t in titles else None for t in ("frame", "time"))
+        numbers = [column for at in places for column in at] if size == MARKER else numbers
+        return QtmColumns(names, numbers, frame, time)
     leading = [column for column in range(starts[0]) if column != _timecode_column(sample)]
     if leading and any(to_number(row[leading[0]]) % 1 > 0 for row in sample):
         return QtmColumns(names, numbers, None, leading[0])
@@ -74,24 +67,20 @@ def find_columns(
     return QtmColumns(names, numbers, frame, time)
 
 
-def _by_title(listed: list[str], header: list[str]) -> QtmColumns | None:
-    """Return the markers of a table whose columns were moved, if each title is there just once."""
-    found: dict[str, tuple[list[int], ...]] = {name: ([], [], []) for name in listed}
-    for column, title in enumerate(header):
-        for axis, pattern in enumerate(_AXES):
-            if match := pattern.fullmatch(title):
-                found.setdefault((match[1] or "").strip(), ([], [], []))[axis].append(column)
-    if "" in found or any(len(columns) != 1 for axes in found.values() for columns in axes):
+def _titled(header: list[str]) -> list[tuple[tuple[int, ...], str]] | None:
+    """Return the columns of X, Y and Z and the name of each item, or None if one is lacking.
+
+    A spreadsheet may have moved the columns. A Y or Z without a name belongs to the X before it.
+    """
+    found, name = defaultdict[str, tuple[list[int], ...]](lambda: ([], [], [])), ""
+    for column, title in enumerate(map(_TITLE.fullmatch, header)):
+        if title:
+            axis = "XYZ".index(title[2].upper())
+            name = (title[1] or "").strip() or (name if axis else "")
+            found[name][axis].append(column)
+    if any(len(set(map(len, axes))) > 1 for axes in found.values()):
         return None
-    numbers = [[columns[0] for columns in axes] for axes in found.values()]
-    return QtmColumns(list(found), numbers, *_clock_columns(header))
-
-
-def _clock_columns(header: list[str]) -> tuple[int | None, int | None]:
-    """Return the columns of the frame number and of the time, where the header has them."""
-    titles = [re.sub(r"\(.*|\[.*|\W", "", title.lower()) for title in header]
-    frame, time = (titles.index(t) if t in titles else None for t in ("frame", "time"))
-    return frame, time
+    return sorted((at, name) for name, axes in found.items() for at in zip(*axes, strict=True))
 
 
 def _timecode_column(sample: Sequence[list[str]]) -> int | None:

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
@@ -12,14 +13,14 @@ import numpy as np
 
 from movelab.core import Floats, Progress, ReadError, Recording
 from movelab.core.analog import FileSignals, ForcePlate, RecordedSignal
-from movelab.formats.recordings.clock import events_from_row_zero
+from movelab.formats.recordings.clock import Clock, events_from_row_zero
 from movelab.formats.recordings.other_tables import NotARecording
 from movelab.formats.recordings.plates import Measured, force_plate, plate_axes
-from movelab.formats.recordings.points import check_size, distinct, mark_gaps, markers, segments
+from movelab.formats.recordings.points import assemble, check_size, distinct, mark_gaps
 from movelab.formats.recordings.qtm.qtm_tsv import skeleton_scale
 from movelab.formats.recordings.rotations import from_column_major
-from movelab.formats.recordings.units import MILLIMETRE, checked_unit
-from movelab.formats.text_files import reading
+from movelab.formats.recordings.units import MILLIMETRE, to_metres
+from movelab.formats.text_files import reading, to_number
 
 _Struct = dict[str, Any]
 _HEADER_BYTES, _FIRST_BYTES, _TAG_BYTES, _COMPRESSED = 128, 1 << 13, 8, 15
@@ -51,15 +52,11 @@ def read_qtm_mat(path: Path, progress: Progress) -> Recording:
         names = [name for own, _, _ in parts for name in own]
         check_size(path, len(parts[0][1]), len(names))
         positions = np.concatenate([places for _, places, _ in parts], 1, dtype=np.float32).copy()
-        positions *= np.float32(checked_unit(positions, names, MILLIMETRE, said))
+        to_metres(positions, names, [MILLIMETRE], said)
         turns = np.concatenate([turns for _, _, turns in parts], 1, dtype=np.float32)
-        rate = float(qtm["FrameRate"])
-        if np.isnan(turns).all():
-            recording = markers(path, positions, names, rate)
-        else:
-            recording = segments(path, positions, turns, names, rate)
-        recording.warnings, recording.first_frame = said, int(qtm.get("StartFrame", 1))
-        recording.start_time = max(recording.first_frame - 1, 0) / rate
+        clock = Clock(to_number(qtm["FrameRate"]), int(qtm.get("StartFrame", 1)))
+        only_markers = np.isnan(turns).all()
+        recording = assemble(path, names, positions, None if only_markers else turns, clock, said)
         timed = [(str(one["Label"]), float(one["Time"])) for one in _structs(qtm, "Events")]
     recording.events = events_from_row_zero(timed, recording)
     return recording
@@ -69,19 +66,14 @@ def mat_signals(path: Path, check: Callable[[], object]) -> FileSignals:
     """Return a file's signals. `check` raises ReadError if it is no longer the expected file."""
     check()
     with _struct_of(path) as qtm:
-        names, channels = [], []
+        names, channels = list[str](), list[RecordedSignal]()
         for board in _structs(qtm, "Analog"):
-            labels = _names(board["Labels"])
-            units = [*_names(board.get("Units", [])), *[""] * len(labels)]
-            names += labels
-            channels += [
-                RecordedSignal(
-                    partial(np.asarray, row, np.float32), float(board["Frequency"]), unit
-                )
-                for row, unit in zip(
-                    np.reshape(board["Data"], (len(labels), -1)), units, strict=False
-                )
-            ]
+            if labels := _names(board.get("Labels", [])):
+                names += labels
+                units = chain(_names(board.get("Units", [])), repeat(""))
+                rows, rate = np.reshape(board["Data"], (len(labels), -1)), float(board["Frequency"])
+                loads = (partial(np.asarray, row, np.float32) for row in rows)
+                channels += map(RecordedSignal, loads, repeat(rate), units)
         plates = enumerate(map(_plate, _structs(qtm, "Force")), 1)
         return FileSignals(
             analog=dict(zip(distinct(names, "Channel"), channels, strict=True)),
@@ -112,9 +104,9 @@ def _struct_of(path: Path) -> Iterator[_Struct]:
             raise damaged from None
 
 
-def _structs(parent: _Struct, field: str) -> list[_Struct]:
+def _structs(parent: object, field: str) -> list[_Struct]:
     """Return a field's structs. SciPy gives one alone without its list."""
-    value = parent.get(field)
+    value = parent.get(field) if isinstance(parent, dict) else None
     return [one for one in (value if isinstance(value, list) else [value]) if isinstance(one, dict)]
 
 
@@ -130,9 +122,7 @@ def _by_frame(values: Any, items: int, size: int) -> Floats:
 
 
 def _markers(qtm: _Struct) -> Iterator[tuple[list[str], Floats, Floats]]:
-    for labelled in (
-        one for both in _structs(qtm, "Trajectories") for one in _structs(both, "Labeled")
-    ):
+    for labelled in _structs(qtm.get("Trajectories"), "Labeled"):
         if names := _names(labelled.get("Labels", [])):
             positions = _by_frame(labelled["Data"], len(names), 4)[..., :3].copy()
             mark_gaps(positions)
@@ -163,7 +153,8 @@ def _skeletons(
 
 def _plate(plate: _Struct) -> ForcePlate | None:
     """QTM gives the force on the plate: on the plate's axes, with z down, or on the lab's."""
-    if np.size(plate.get("ForcePlateLocation", [])) != 12 or not np.size(plate.get("Force", [])):
+    # Other sensors of force, such as pedals, are listed here too.
+    if np.size(plate.get("ForcePlateLocation", [])) != 12 or not np.size(plate.get("COP", [])):
         return None
     corners = np.reshape(plate["ForcePlateLocation"], (4, 3)) * MILLIMETRE
     force, moment, centre = (

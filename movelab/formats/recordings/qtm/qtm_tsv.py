@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from movelab.core import Floats, Mask, ReadError, Recording
+from movelab.core import Floats, ReadError, Recording
 from movelab.core.problems import Problem
 from movelab.formats.recordings.clock import events_from_row_zero, find_clock
 from movelab.formats.recordings.other_tables import NotARecording, refuse_label_table
-from movelab.formats.recordings.points import check_size, mark_gaps, markers, segments
+from movelab.formats.recordings.points import assemble, check_size, mark_gaps
 from movelab.formats.recordings.qtm.qtm_columns import (
     BODY,
     MARKER,
@@ -23,8 +23,8 @@ from movelab.formats.recordings.qtm.qtm_columns import (
     is_column_header,
 )
 from movelab.formats.recordings.rotations import from_column_major
-from movelab.formats.recordings.text_rows import Lines, RowBlock, RowStack
-from movelab.formats.recordings.units import MILLIMETRE, checked_unit
+from movelab.formats.recordings.text_rows import Lines, NumberRows
+from movelab.formats.recordings.units import MILLIMETRE, to_metres
 from movelab.formats.text_files import SEPARATORS, split_line, to_number
 
 FIRST_KEY = re.compile(
@@ -64,23 +64,15 @@ def read_qtm_lines(lines: Lines) -> Recording:
     size = _item_size(path, heading)
     columns = _columns(lines, heading, size)
     declared = heading.number("NO_OF_FRAMES")
-    frames, times, positions, quaternions = _read_rows(lines, heading, columns, size, declared)
-
+    rows = _read_rows(lines, heading.separator, columns, declared)
+    positions, turns = _poses(rows.values.reshape(len(rows.values), -1, size))
     warnings: list[str] = []
     unit = MILLIMETRE / skeleton_scale(heading.text("SCALE") * (size == SEGMENT), warnings)
-    positions *= np.float32(checked_unit(positions, columns.names, unit, warnings))
-    clock = find_clock(path, frames, times, heading.number("FREQUENCY"))
-    positions = clock.place(positions)
-    if size == MARKER:
-        recording = markers(path, positions, columns.names, clock.rate)
-    else:
-        quaternions = clock.place(quaternions)
-        recording = segments(path, positions, quaternions, columns.names, clock.rate)
-    origins = heading.keys.get("TRANSLATION_ORIGIN", [])
-    if any("relative" in origin.lower() for origin in origins):
+    to_metres(positions, columns.names, [unit], warnings)
+    if any("relative" in origin.lower() for origin in heading.keys.get("TRANSLATION_ORIGIN", [])):
         warnings.append("Some bodies' positions are relative to another body, not the room.")
-    recording.warnings = warnings
-    clock.describe(recording, declared)
+    clock = find_clock(path, rows.frames, rows.times, heading.number("FREQUENCY"), declared)
+    recording = assemble(path, columns.names, positions, turns, clock, warnings)
     source_rate = recording.rate * recording.frame_step
     timed = (_event(cells, source_rate) for cells in heading.events)
     recording.events = events_from_row_zero(timed, recording)
@@ -183,57 +175,31 @@ def _columns(lines: Lines, heading: _Heading, size: int) -> QtmColumns:
     return columns
 
 
-def _read_rows(
-    lines: Lines, heading: _Heading, columns: QtmColumns, size: int, declared: float
-) -> tuple[Floats | None, Floats | None, Floats, Floats]:
-    """Return frame numbers, times, (rows, items, 3) positions and (rows, items, 4) quaternions."""
-    wanted = np.array(columns.numbers)
-    clock_columns = [columns.frame or 0, columns.time or 0]
-    width = max(wanted.max(), *clock_columns) + 1
-    side_by_side = (np.diff(wanted.ravel()) == 1).all()
-    together = slice(wanted.min(), wanted.max() + 1)
-
-    def convert(block: RowBlock) -> tuple[Floats, Mask, Floats, Floats]:
-        table = block.table
-        items = table[:, together] if side_by_side else table.take(wanted, axis=1)
-        items = items.astype(np.float32, order="C").reshape(len(table), *wanted.shape)
-        positions, quaternions = items[..., :3], _quaternions(items)
-        if size == SEGMENT:
-            positions[~(items[..., 3:] != 0).any(axis=2)] = np.nan
-        elif size == BODY:
-            positions[(items[..., _RESIDUAL] < 0) | np.isnan(quaternions[..., 0])] = np.nan
-        else:
-            mark_gaps(positions)
-        return table[:, clock_columns], block.blank, positions, quaternions
-
-    stacks, blocks = (RowStack(lines), RowStack(lines)), []
-    for times, blank, *arrays in map(convert, lines.tables(heading.separator, width, declared)):
-        blocks.append((times, blank))
-        for stack, array in zip(stacks, arrays, strict=True):
-            stack.add(array)
-    if not blocks:
-        raise ReadError(lines.path, "The file ends before its first frame.", _EXPORT_3D)
-    clocks, blank = map(np.concatenate, zip(*blocks, strict=True))
-    positions, quaternions = (stack.whole() for stack in stacks)
-
+def _read_rows(lines: Lines, separator: str, columns: QtmColumns, declared: float) -> NumberRows:
+    rows = lines.numbers(separator, columns.numbers, columns.frame, columns.time, declared)
     if columns.frame is not None or columns.time is not None:
-        keep = ~np.isnan(clocks[:, int(columns.frame is None)])
+        keep = ~np.isnan(rows.times if columns.frame is None else rows.frames)
     else:
         # Blank rows are padding, unless the header counts them as frames.
-        missing = declared - np.count_nonzero(~blank) if len(blank) >= declared else 0
-        keep = ~blank | (np.cumsum(blank) <= missing)
+        missing = declared - np.count_nonzero(~rows.blank) if len(rows.blank) >= declared else 0
+        keep = ~rows.blank | (np.cumsum(rows.blank) <= missing)
     if not keep.any():
         raise ReadError(lines.path, "The file ends before its first frame.", _EXPORT_3D)
-    if not keep.all():
-        clocks, positions, quaternions = clocks[keep], positions[keep], quaternions[keep]
-    frames = None if columns.frame is None else clocks[:, 0]
-    return frames, None if columns.time is None else clocks[:, 1], positions, quaternions
+    return rows.only(keep)
 
 
-def _quaternions(items: Floats) -> Floats:
-    if items.shape[2] == BODY:
-        return from_column_major(items[..., _RESIDUAL + 1 :])
-    return items[..., [6, 3, 4, 5] if items.shape[2] == SEGMENT else []]
+def _poses(items: Floats) -> tuple[Floats, Floats | None]:
+    """Return the positions and any quaternions in (rows, items, MARKER, BODY or SEGMENT)."""
+    positions = np.ascontiguousarray(items[..., :3])
+    if items.shape[2] == MARKER:
+        mark_gaps(positions)
+        return positions, None
+    if items.shape[2] == SEGMENT:
+        positions[~(items[..., 3:] != 0).any(axis=2)] = np.nan
+        return positions, items[..., [6, 3, 4, 5]]
+    turns = from_column_major(items[..., _RESIDUAL + 1 :])
+    positions[(items[..., _RESIDUAL] < 0) | np.isnan(turns[..., 0])] = np.nan
+    return positions, turns
 
 
 def _event(cells: list[str], source_rate: float) -> tuple[str, float]:

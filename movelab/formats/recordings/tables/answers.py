@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from movelab.core import MovelabError, ReadError
-from movelab.formats.recordings.points import RATES, is_rate
+from movelab.formats.recordings.clock import RATES, is_rate
 
 LENGTH_UNITS = ("mm", "cm", "m", "in")
 

@@ -5,13 +5,12 @@ import itertools
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 
 from movelab.core import Floats, ReadError, Recording
-from movelab.formats.recordings.clock import Clock, events_from_row_zero, find_clock
-from movelab.formats.recordings.points import check_size, is_rate, mark_gaps, markers, segments
+from movelab.formats.recordings.clock import events_from_row_zero, find_clock, is_rate
+from movelab.formats.recordings.points import assemble, check_size, mark_gaps
 from movelab.formats.recordings.tables.answers import Answers, OpenQuestion
 from movelab.formats.recordings.tables.table_clock import (
     even_rows,
@@ -24,8 +23,8 @@ from movelab.formats.recordings.tables.table_titles import (
     TableTitles,
     find_titles,
 )
-from movelab.formats.recordings.text_rows import Lines, RowStack
-from movelab.formats.recordings.units import checked_unit, metres_per, unit_by_size
+from movelab.formats.recordings.text_rows import Lines
+from movelab.formats.recordings.units import metres_per, to_metres, unit_by_size
 from movelab.formats.text_files import split_line, to_number
 
 _SECTION = re.compile(
@@ -43,7 +42,7 @@ def is_nexus_export(first_lines: Sequence[str]) -> bool:
 def read_nexus_export(lines: Lines, answers: Answers) -> Recording:
     """Return the best section of positions in a Vicon table, with its events. Raises ReadError."""
     sections, name = defaultdict[str, list[str]](list), ""
-    for line in lines.rest():
+    for line in lines:
         name = found[1] if (found := _SECTION.fullmatch(line[:2000])) else name
         # Devices can be most of the file.
         sections[name] += [line] * (name != "Devices")
@@ -53,7 +52,8 @@ def read_nexus_export(lines: Lines, answers: Answers) -> Recording:
     else:
         cause = "This export from Vicon Nexus holds no positions."
         raise ReadError(lines.path, cause, "Export it with Trajectories, or open the trial's C3D.")
-    recording = read_table(lines.instead(io.StringIO("".join(sections.pop(name)))), titles, answers)
+    section = Lines(lines.path, io.StringIO("".join(sections.pop(name))), lines.progress)
+    recording = read_table(section, titles, answers)
     # The columns are Subject, Context, Name and Time.
     events = (split_line(line, titles.separator) for line in sections.pop("Events", []))
     recording.events = events_from_row_zero(
@@ -79,84 +79,63 @@ def read_table(lines: Lines, titles: TableTitles, answers: Answers) -> Recording
     check_size(path, 1, len(names))
     frames, times, values = _read_rows(lines, titles)
     warnings: list[str] = []
-    if times is not None:
-        times = in_seconds(times, titles.time_unit, answers.rate is None, warnings)
-    rate = titles.rate
-    if times is None and not is_rate(rate) and answers.rate:
-        rate = answers.rate
+    seconds = in_seconds(times, titles.time_unit, answers.rate is None, warnings)
+    rate, needs_rate = titles.rate, seconds is None and not is_rate(titles.rate)
+    if needs_rate and answers.rate:
+        rate, needs_rate = answers.rate, False
         warnings.append(f"The table states no frame rate. It is read at {rate:g} Hz, as you said.")
-    unit = _unit(titles, values[..., :3], answers, warnings)
-    if not unit or (times is None and not is_rate(rate)):
-        raise OpenQuestion(path, times is None and not is_rate(rate), not unit)
-    values[..., :3] *= np.float32(unit)
-    clock, values = _placed(path, frames, times, rate, values)
-    positions = np.ascontiguousarray(values[..., :3])
-    if values.shape[2] > 3:
-        recording = segments(path, positions, values[..., 3:], names, clock.rate)
+    has_unit = _to_metres(titles, values[..., :3], answers, warnings)
+    if needs_rate or not has_unit:
+        raise OpenQuestion(path, needs_rate, not has_unit)
+    if seconds is None:
+        clock = find_clock(path, frames, None, rate)
     else:
-        recording = markers(path, positions, names, clock.rate)
-    recording.warnings = warnings
+        clock, values = even_rows(path, seconds, frames, rate, values)
     # Vicon counts frames from 1. Elsewhere the first number says nothing about a crop.
-    clock.describe(recording, first_number=1 if is_rate(titles.rate) else clock.first_frame)
-    return recording
+    clock.counted_from = 1 if is_rate(titles.rate) else clock.first_frame
+    turns = values[..., 3:] if values.shape[2] > 3 else None
+    return assemble(path, names, np.ascontiguousarray(values[..., :3]), turns, clock, warnings)
 
 
-def _read_rows(lines: Lines, titles: TableTitles) -> tuple[Floats | None, Floats | None, Floats]:
-    """Return frame numbers, times, and (rows, points, 3 or 7): x, y, z and any quaternion."""
-    for _ in itertools.islice(lines.heading(), titles.lines):
+def _read_rows(lines: Lines, titles: TableTitles) -> tuple[Floats, Floats, Floats]:
+    """Return frame numbers, times, and (rows, points, 3 or 7): x, y, z and any quaternion.
+
+    The first two are NaN if the table has no such column that can be used.
+    """
+    for _ in itertools.islice(lines, titles.lines):
         pass
-    places = np.array([point.columns for point in titles.points])
-    turned = {i: point.turn for i, point in enumerate(titles.points) if point.turn}
-    clock_columns = [titles.frame or 0, titles.time or 0]
-    width = max(places.max(), *clock_columns, *itertools.chain(*turned.values())) + 1
-    stack, blocks = RowStack(lines), list[Floats]([np.empty((0, 2))])
-    for table, _, _ in lines.tables(titles.separator, width, np.nan):
-        positions = table[:, places].astype(np.float32, order="C")
-        mark_gaps(positions)
-        turns = np.full((*positions.shape[:2], 4 * bool(turned)), np.nan, np.float32)
-        for index, columns in turned.items():
-            turns[:, index] = table[:, columns]
-        stack.add(np.dstack([positions, turns]))
-        blocks.append(table[:, clock_columns])
-    clocks, values = np.concatenate(blocks), stack.whole()
-    seen = np.isfinite(values[..., :1]).any(axis=(1, 2))
+    unturned = [not point.turn for point in titles.points]
+    size = 3 if all(unturned) else 7
+    columns = [at for one in titles.points for at in [*one.columns, *one.turn, 0, 0, 0, 0][:size]]
+    table = lines.numbers(titles.separator, columns, titles.frame, titles.time)
+    values = table.values.reshape(-1, len(titles.points), size)
+    values[:, unturned, 3:] = np.nan
+    mark_gaps(values[..., :3])
+    seen = np.isfinite(values[..., 0]).any(axis=1)
     if not seen.any():
         raise ReadError(lines.path, "The table has titles, but no positions.", "Export it again.")
     # A column counts as a clock if most rows with positions have a number in it.
-    known = np.isfinite(clocks[seen]).mean(axis=0) > 0.5
-    known &= [titles.frame is not None, titles.time is not None]
-    keep = np.isnan(clocks[:, known]).sum(axis=1) == 0
-    if not known.any():
-        keep[np.flatnonzero(seen)[-1] + 1 :] = False
-    rows = np.flatnonzero(keep)
+    clocks = np.array([table.frames, table.times])
+    known = np.isfinite(clocks[:, seen]).mean(axis=1) > 0.5
+    rows = np.arange(np.flatnonzero(seen)[-1] + 1)
     if known.any():
+        rows = np.flatnonzero(np.isfinite(clocks[known]).all(axis=0))
         # Of the two, the one that tells more rows apart gives their order.
-        moments = max(clocks[rows][:, known].T, key=lambda column: len(np.unique(column)))
+        moments = max(clocks[known][:, rows], key=lambda column: len(np.unique(column)))
         order = first_of_each_moment(lines.path, moments, values[rows, :, :3])
         rows, known = (rows, known & False) if order is None else (rows[order], known)
-    frames, times = (clocks[rows, index] if known[index] else None for index in range(2))
-    return frames, times, values[rows]
+    clocks[~known] = np.nan
+    return clocks[0, rows], clocks[1, rows], values[rows]
 
 
-def _unit(titles: TableTitles, positions: Floats, answers: Answers, warnings: list[str]) -> float:
-    """Return the metres a unit, or 0 if that is open. Points in other units are converted."""
-    names = [point.name for point in titles.points]
-    if stated := next((point.unit for point in titles.points if point.unit), 0):
-        positions *= np.array([(point.unit or stated) / stated for point in titles.points])[:, None]
-        return checked_unit(positions, names, stated, warnings)
+def _to_metres(titles: TableTitles, positions: Floats, answers: Answers, said: list[str]) -> bool:
+    """Convert the positions in place. Return False if their unit is open."""
+    names, units = [point.name for point in titles.points], [point.unit for point in titles.points]
+    if any(units):
+        to_metres(positions, names, units, said)
+        return True
     if given := answers.length_unit:
-        warnings.append(f"The table states no unit of length. It is read in {given}, as you said.")
-        return metres_per(given) or 0
-    return unit_by_size(positions, names, warnings)
-
-
-def _placed(
-    path: Path, frames: Floats | None, times: Floats | None, rate: float, values: Floats
-) -> tuple[Clock, Floats]:
-    if times is None:
-        clock = find_clock(path, frames, None, rate)
-        return clock, clock.place(values)
-    rising = np.append(True, times[1:] > np.maximum.accumulate(times)[:-1])
-    return even_rows(
-        path, times[rising], None if frames is None else frames[rising], rate, values[rising]
-    )
+        said.append(f"The table states no unit of length. It is read in {given}, as you said.")
+    unit = metres_per(given or "") or unit_by_size(positions, names, said)
+    positions *= np.float32(unit)
+    return bool(unit)

@@ -7,8 +7,8 @@ import numpy as np
 
 from movelab.core import Floats, Ints, ReadError
 from movelab.core.problems import Problem
-from movelab.formats.recordings.clock import Clock, find_clock
-from movelab.formats.recordings.points import check_size, is_rate
+from movelab.formats.recordings.clock import Clock, find_clock, is_rate
+from movelab.formats.recordings.points import check_size
 
 _SECONDS = {"ms": 1e-3, "milli": 1e-3, "us": 1e-6, "µs": 1e-6, "μs": 1e-6, "micro": 1e-6}
 _SECONDS |= {"ns": 1e-9, "nano": 1e-9, "min": 60, "s": 1}
@@ -36,14 +36,16 @@ def in_seconds(times: Floats, unit: str, may_guess: bool, warnings: list[str]) -
 
 
 def even_rows(
-    path: Path, times: Floats, frames: Floats | None, rate: float, values: Floats
+    path: Path, times: Floats, frames: Floats, rate: float, values: Floats
 ) -> tuple[Clock, Floats]:
-    """Return the clock, and the table's (rows, ...) `values` at its rate.
+    """Return the clock and the table's (rows, ...) `values`, resampled if the times are uneven.
 
-    `times` are in seconds and rise. `rate` is the stated one, or NaN.
+    `times` are in seconds. `frames` and `rate` are the stated ones, or NaN.
     """
+    rising = np.append(True, times[1:] > np.maximum.accumulate(times)[:-1])
+    times, frames, values = times[rising], frames[rising], values[rising]
     seconds, steps = times - times[0], np.diff(times)
-    if frames is None or not (np.diff(frames) > 0).all():
+    if not (np.diff(frames) > 0).all():
         counts = np.maximum(np.rint(steps / np.median(steps)), 1)
         frames = np.append(0, np.cumsum(counts))
     frames_a_second, first_frame = np.polyfit(seconds, frames, 1)
@@ -52,8 +54,7 @@ def even_rows(
     near = (one for one in likely if abs(one - frames_a_second) * seconds[-1] < _EVEN)
     source_rate = next(filter(is_rate, near), float(f"{frames_a_second:.6g}"))
     if np.abs(first_frame + seconds * frames_a_second - frames).max() < _EVEN:
-        clock = find_clock(path, frames, times, source_rate)
-        return clock, clock.place(values)
+        return find_clock(path, frames, times, source_rate), values
 
     usual = steps[steps <= _LONGEST_BRIDGE_ROWS * np.median(steps)].mean()
     rate = float(f"{1 / usual:.3g}")

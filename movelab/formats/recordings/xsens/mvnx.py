@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, cast
 
@@ -10,10 +9,11 @@ import numpy as np
 
 from movelab.core import Event, Floats, Progress, ReadError, Recording
 from movelab.core.problems import Problem
-from movelab.formats.recordings.points import check_size, segments
+from movelab.formats.recordings.clock import Clock
+from movelab.formats.recordings.points import assemble, check_size
 from movelab.formats.recordings.rotations import rotate
 from movelab.formats.recordings.several_people import side_by_side
-from movelab.formats.recordings.text_numbers import parse_cells
+from movelab.formats.recordings.text_numbers import to_numbers
 from movelab.formats.recordings.xsens.xsens_skeleton import (
     SIDES,
     finger_names,
@@ -28,61 +28,9 @@ if TYPE_CHECKING:
 _Element: TypeAlias = "etree._Element"
 MAX_CHARACTERS_BETWEEN_FRAMES = 10_000_000
 _BLOCK = 1 << 16
-_ROWS_AT_ONCE = 128
 _LANDMARKS = ("TopOfHand", "Pinky", "BallHand")
 _USUAL_CONTACTS = ["LeftFoot_Heel", "LeftFoot_Toe", "RightFoot_Heel", "RightFoot_Toe"]
 _EXPORT_AGAIN = "In MVN, export it again as MVNX with position and orientation."
-
-
-class _ElementValues:
-    """The numbers of one kind of element, such as <position>, frame after frame."""
-
-    def __init__(self, width: int) -> None:
-        self.width = width
-        self._texts: list[str] = []
-        self._blocks: list[Floats] = []
-
-    def add(self, text: str | None) -> None:
-        """Add one frame's values. If there are too few or too many, the frame is a gap."""
-        text = text or ""
-        if text.count(" ") != self.width - 1 or "\n" in text or "  " in f" {text} ":
-            values = text.split()
-            text = " ".join(values) if len(values) == self.width else ""
-        self._texts.append(text + "\n")
-        if len(self._texts) == _ROWS_AT_ONCE:
-            self._parse()
-
-    def finish(self) -> Floats:
-        """Return all values as (frames, width), and free them here."""
-        self._parse()
-        blocks, self._blocks = self._blocks, []
-        return np.concatenate(blocks)
-
-    def _parse(self) -> None:
-        if self._texts:
-            cells = parse_cells("".join(self._texts), " ")
-            self._blocks.append(cells.table(self.width).astype(np.float32))
-            self._texts = []
-
-
-@dataclass
-class _MvnxSubject:
-    """What has been read of one subject. Of its description only the skeleton is kept."""
-
-    label: str
-    rate: float
-    configuration: str
-    sensors: list[str]
-    names: list[str]
-    # By the element's suffix ("", "FingersLeft"): positions and orientations.
-    columns: dict[str, tuple[_ElementValues, _ElementValues]]
-    # By the landmark's name: its segment, and its offset in that segment's frame.
-    landmarks: dict[str, tuple[int, Floats]]
-    # By side: the places of the heel's and the toe's flags in <footContacts>.
-    contacts: dict[str, list[int]]
-    on_floor: dict[str, bool] = field(default_factory=dict)
-    frame_numbers: list[float] = field(default_factory=list)
-    events: list[tuple[str, int]] = field(default_factory=list)
 
 
 def read_mvnx(path: Path, progress: Progress) -> Recording:
@@ -91,44 +39,97 @@ def read_mvnx(path: Path, progress: Progress) -> Recording:
     The points of several subjects start with their labels, as in "Anna:Pelvis".
     """
     subjects: dict[object, _MvnxSubject] = {}
-    npose, samples = None, 0
-    warnings: list[str] = []
+    npose, samples, warnings = None, 0, list[str]()
     for frame in _frames(path, warnings, progress):
-        values = {_tag(child): child for child in frame}
+        texts = {_tag(child): child.text or "" for child in frame}
         if frame.get("type") == "npose":
-            npose = _numbers(values.get("orientation"))
+            npose = to_numbers(texts.get("orientation", "").split())
         if frame.get("type", "normal") != "normal":
             continue
         if (parent := frame.getparent()) not in subjects:
-            subjects[parent] = _describe(path, frame, values, npose)
-        _add_frame(subjects[parent], frame, values)
+            subjects[parent] = _MvnxSubject(path, frame, texts, npose)
+        subjects[parent].add(frame, texts)
         samples += len(subjects[parent].names)
         check_size(path, samples, 1)
     if not subjects:
         cause = " ".join([*warnings, "No MVNX frame of movement was found in it."])
         raise ReadError(path, cause, _EXPORT_AGAIN)
-    people = [(subject.label, _recording(path, subject)) for subject in subjects.values()]
-    recording = side_by_side(path, people)
+    recording = side_by_side(path, [(one.label, one.recording(path)) for one in subjects.values()])
     recording.warnings = [*warnings, *recording.warnings]
     return recording
 
 
-def _add_frame(subject: _MvnxSubject, frame: _Element, values: dict[str, _Element]) -> None:
-    row = len(subject.frame_numbers)
-    subject.frame_numbers.append(to_number(frame.get("index")))
-    for suffix, columns in subject.columns.items():
-        for tag, column in zip(("position", "orientation"), columns, strict=True):
-            element = values.get(tag + suffix)
-            column.add(None if element is None else element.text)
-    if "marker" in values:
-        subject.events += [(_marker_name(m), row) for m in frame.iterchildren("{*}marker")]
-    flags = (values["footContacts"].text or "").split() if "footContacts" in values else []
-    for side, places in subject.contacts.items():
-        if places and max(places) < len(flags):
-            on_floor = any(flags[place] != "0" for place in places)
-            if on_floor != subject.on_floor.get(side, on_floor):
-                subject.events.append((f"{side} Foot {'Strike' if on_floor else 'Off'}", row))
-            subject.on_floor[side] = on_floor
+class _MvnxSubject:
+    """What has been read of one subject. Of its description only the skeleton is kept."""
+
+    def __init__(
+        self, path: Path, frame: _Element, texts: dict[str, str], npose: Floats | None
+    ) -> None:
+        """Read the skeleton from the first frame of movement and all that is before it."""
+        tree = frame.getroottree()
+        root = next(frame.iterancestors("{*}subject"), tree.getroot())
+
+        def stated(key: str) -> str:
+            anywhere = tree.iterfind(f".//*[@{key}]")
+            return root.get(key) or next((element.get(key, "") for element in anywhere), "")
+
+        parts = _segment_names(path, root, texts)
+        self.label, self.names = root.get("label", ""), [n for some in parts.values() for n in some]
+        check_size(path, 1, len(self.names))
+        self._rate, self._configuration = to_number(stated("frameRate")), stated("configuration")
+        self._sensors, self._landmarks = _labels(root, "sensors"), _hand_landmarks(root, npose)
+        self._contacts = _labels(root, "footContactDefinition") or _USUAL_CONTACTS
+        # The number of values in each element that is read: first all positions, then the turns.
+        self._widths = {
+            tag + suffix: size * len(names)
+            for tag, size in (("position", 3), ("orientation", 4))
+            for suffix, names in parts.items()
+        }
+        self._values, self._numbers = bytearray(), list[float]()
+        self._events, self._on_floor = list[tuple[str, int]](), dict[str, bool]()
+
+    def add(self, frame: _Element, texts: dict[str, str]) -> None:
+        """Add one frame. An element with too few or too many values is a gap."""
+        row, cells = len(self._numbers), []
+        self._numbers.append(to_number(frame.get("index")))
+        for tag, width in self._widths.items():
+            own = texts.get(tag, "").split()
+            cells += own if len(own) == width else ["nan"] * width
+        self._values += to_numbers(cells).astype(np.float32).tobytes()
+        if "marker" in texts:
+            self._events += [(_marker_name(one), row) for one in frame.iterchildren("{*}marker")]
+        flags = texts.get("footContacts", "").split()
+        for side in SIDES if len(flags) >= len(self._contacts) else ():
+            pairs = zip(self._contacts, flags, strict=False)
+            on_floor = any(name.startswith(side) and flag != "0" for name, flag in pairs)
+            if on_floor != self._on_floor.get(side, on_floor):
+                self._events.append((f"{side} Foot {'Strike' if on_floor else 'Off'}", row))
+            self._on_floor[side] = on_floor
+
+    def recording(self, path: Path) -> Recording:
+        """Return the frames that were added, with the landmarks after the segments."""
+        rows, count, names = len(self._numbers), len(self.names), [*self.names, *self._landmarks]
+        values = np.frombuffer(self._values, np.float32).reshape(rows, -1)
+        positions = np.empty((rows, len(names), 3), np.float32)
+        turns = np.full((rows, len(names), 4), np.nan, np.float32)
+        positions[:, :count] = values[:, : 3 * count].reshape(rows, count, 3)
+        turns[:, :count] = values[:, 3 * count :].reshape(rows, count, 4)
+        for column, (segment, offset) in enumerate(self._landmarks.values(), count):
+            positions[:, column] = positions[:, segment] + rotate(turns[:, segment], offset)
+        clock, first, last = (
+            Clock(self._rate, 0, counted_from=0),
+            self._numbers[0],
+            self._numbers[-1],
+        )
+        if math.isfinite(last - first):
+            clock.first_frame = int(first)
+            clock.frame_step = max(round((last - first) / max(rows - 1, 1)), 1)
+        recording = assemble(path, names, positions, turns, clock)
+        recording.events = [Event(name, row / recording.rate) for name, row in self._events]
+        recording.vertical_axis = 2
+        recording.links = skeleton_links(recording.point_names)
+        mark_unmeasured(recording, self._configuration, self._sensors)
+        return recording
 
 
 def _frames(path: Path, warnings: list[str], progress: Progress) -> Iterator[_Element]:
@@ -178,11 +179,6 @@ def _tag(element: _Element) -> str:
     return str(element.tag).rpartition("}")[2]
 
 
-def _numbers(element: "_Element | None") -> Floats:
-    text = "" if element is None else element.text or ""
-    return np.array([to_number(value) for value in text.split()])
-
-
 def _labels(root: _Element, tag: str) -> list[str]:
     return [child.get("label", "") for child in root.iterfind(f".//{{*}}{tag}/*")]
 
@@ -192,58 +188,30 @@ def _marker_name(marker: _Element) -> str:
     return next((text.strip() for text in texts if text and text.strip()), "Marker")
 
 
-def _describe(
-    path: Path, frame: _Element, values: dict[str, _Element], npose: Floats | None
-) -> _MvnxSubject:
-    """Return the subject's skeleton, from the first frame of movement and all that is before it."""
-    root = next(frame.iterancestors("{*}subject"), frame.getroottree().getroot())
-    count = len(_numbers(values.get("position"))) // 3
-    names = _labels(root, "segments")
+def _segment_names(path: Path, root: _Element, texts: dict[str, str]) -> dict[str, list[str]]:
+    """Return the names by the suffix of their elements: "", "FingersLeft" or "FingersRight"."""
+    count, names = len(texts.get("position", "").split()) // 3, _labels(root, "segments")
     if not count:
         raise ReadError(path, "The frames hold no segment positions.", _EXPORT_AGAIN)
     if count < len(names):
         cause = f"The file names {len(names)} segments but has positions for {count}."
         raise ReadError(path, cause, _EXPORT_AGAIN)
-    names += [f"Prop{number + 1}" if names else "" for number in range(count - len(names))]
-    sizes = {"": count}
+    props = [f"Prop{number + 1}" if names else "" for number in range(count - len(names))]
+    parts = {"": names + props}
     for side in SIDES:
         fingers = _labels(root, f"fingerTrackingSegments{side}")
-        if fingers or len(_numbers(values.get(f"positionFingers{side}"))):
-            fingers = fingers or finger_names(side)
-            sizes[f"Fingers{side}"] = len(fingers)
-            names += fingers
-    check_size(path, 1, len(names))
-
-    def stated(key: str) -> str:
-        anywhere = frame.getroottree().iterfind(f".//*[@{key}]")
-        return root.get(key) or next((element.get(key, "") for element in anywhere), "")
-
-    contacts = _labels(root, "footContactDefinition") or _USUAL_CONTACTS
-    return _MvnxSubject(
-        label=root.get("label", ""),
-        rate=to_number(stated("frameRate")),
-        configuration=stated("configuration"),
-        sensors=_labels(root, "sensors"),
-        names=names,
-        columns={
-            suffix: (_ElementValues(3 * size), _ElementValues(4 * size))
-            for suffix, size in sizes.items()
-        },
-        landmarks=_hand_landmarks(root, npose),
-        contacts={
-            side: [place for place, name in enumerate(contacts) if name.startswith(side)]
-            for side in SIDES
-        },
-    )
+        if fingers or texts.get(f"positionFingers{side}", "").strip():
+            parts[f"Fingers{side}"] = fingers or finger_names(side)
+    return parts
 
 
 def _hand_landmarks(root: _Element, npose: Floats | None) -> dict[str, tuple[int, Floats]]:
-    """Return points on the hands. The hand segment's own position is the wrist."""
+    """Return points on the hands: their segment and offset. A hand's own position is the wrist."""
     wanted = {f"p{side}{landmark}" for side in SIDES for landmark in _LANDMARKS}
     landmarks = {}
     for index, segment in enumerate(root.iterfind(".//{*}segments/*")):
         for point in segment.iter("{*}point"):
-            name, offset = point.get("label", ""), _numbers(next(iter(point), None))
+            name, offset = point.get("label", ""), to_numbers(point.findtext("*", "").split())
             if name not in wanted or len(offset) != 3:
                 continue
             if _tag(point[0]) == "pos_s":
@@ -253,31 +221,3 @@ def _hand_landmarks(root: _Element, npose: Floats | None) -> dict[str, tuple[int
                 offset = rotate(npose[4 * index : 4 * index + 4] * [1, -1, -1, -1], offset)
             landmarks[name] = (index, offset.astype(np.float32))
     return landmarks
-
-
-def _recording(path: Path, subject: _MvnxSubject) -> Recording:
-    rows, count = len(subject.frame_numbers), len(subject.names)
-    positions = np.empty((rows, count + len(subject.landmarks), 3), np.float32)
-    quaternions = np.full((*positions.shape[:2], 4), np.nan, np.float32)
-    start = 0
-    for places, turns in subject.columns.values():
-        stop = start + places.width // 3
-        positions[:, start:stop] = places.finish().reshape(rows, -1, 3)
-        quaternions[:, start:stop] = turns.finish().reshape(rows, -1, 4)
-        start = stop
-    for column, (segment, offset) in enumerate(subject.landmarks.values(), count):
-        positions[:, column] = positions[:, segment] + rotate(quaternions[:, segment], offset)
-
-    recording = segments(
-        path, positions, quaternions, [*subject.names, *subject.landmarks], subject.rate
-    )
-    first, last = subject.frame_numbers[0], subject.frame_numbers[-1]
-    if math.isfinite(last - first):
-        recording.first_frame = int(first)
-        recording.frame_step = max(round((last - first) / max(rows - 1, 1)), 1)
-    recording.start_time = max(recording.first_frame, 0) / (recording.rate * recording.frame_step)
-    recording.events = [Event(name, row / recording.rate) for name, row in subject.events]
-    recording.vertical_axis = 2
-    recording.links = skeleton_links(recording.point_names)
-    mark_unmeasured(recording, subject.configuration, subject.sensors)
-    return recording

@@ -10,7 +10,7 @@ import numpy as np
 
 from movelab.core import Event, Floats, Progress, ReadError, Recording, part_of
 from movelab.formats.recordings.clock import find_clock
-from movelab.formats.recordings.points import check_size, segments
+from movelab.formats.recordings.points import assemble, check_size
 from movelab.formats.recordings.xsens.xsens_skeleton import mark_unmeasured, skeleton_links
 from movelab.formats.text_files import Workbook, to_number
 
@@ -47,9 +47,8 @@ def read_xsens_workbook(path: Path, book: Workbook, progress: Progress) -> Recor
     # The stated rate is that of the suit, before the export skipped frames.
     rate = _frame_rate(book)
     clock = find_clock(path, frames, None, rate)
-    positions, quaternions = clock.place(positions), clock.place(quaternions)
-    recording = segments(path, positions, quaternions, names, clock.rate)
-    clock.describe(recording, first_number=0)
+    clock.counted_from = 0
+    recording = assemble(path, names, positions, quaternions, clock)
     recording.events = [
         Event(name, (frame - recording.first_frame) / rate) for frame, name in _events(book)
     ]
