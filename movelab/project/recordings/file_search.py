@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from movelab.core import natural_order
 from movelab.formats import CLOSED_SUFFIXES, may_be_recording
 from movelab.formats.recordings.other_tables import is_unread_export
-from movelab.formats.video.video_names import is_video
+from movelab.formats.video.video_names import is_video, plain_name
 
 # Hidden files, lock files of spreadsheets and leftovers of macOS only look like recordings.
 _SKIPPED = (".", "~$", "__MACOSX")
@@ -17,6 +18,16 @@ def recording_files(paths: Iterable[Path]) -> list[Path]:
     """Return the named files except videos, and the recordings anywhere in the named folders."""
     found = (file for path in paths for file in (_in_folder(path) if path.is_dir() else [path]))
     return list(dict.fromkeys(file.resolve() for file in found if not is_video(file)))
+
+
+def likeness(path: Path, other: Path) -> tuple[bool, int, bool]:
+    """Return a key that is higher the more names two paths have in common, such as P03."""
+    return path == other, len(_names(path) & _names(other)), path.name == other.name
+
+
+@lru_cache(maxsize=8192)
+def _names(path: Path) -> frozenset[str]:
+    return frozenset(map(plain_name, path.parts))
 
 
 def _in_folder(folder: Path) -> Iterator[Path]:

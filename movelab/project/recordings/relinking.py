@@ -1,26 +1,26 @@
 """Recordings that have moved, or were exported again."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from movelab.core import Progress, ProjectError, ReadError, counted, part_of, silent
+from movelab.core import Progress, ProjectError, ReadError, counted, part_of, silent, some_of
 from movelab.core.problems import Problem
 from movelab.project.editing.draft import Draft
 from movelab.project.editing.names import name_key
 from movelab.project.editing.study import Study
 from movelab.project.recordings import video_search
 from movelab.project.recordings.describing import hash_of
-from movelab.project.recordings.file_search import recording_files
+from movelab.project.recordings.file_search import likeness, recording_files
 from movelab.project.recordings.reexports import Reexport, apply_reexport, match_reexport
 from movelab.project.recordings.summing_up import summed_up
+from movelab.project.storage.cache import file_hash
 
 __all__ = ["Reexport", "apply_reexport"]
-from movelab.core import some_of
-from movelab.project.storage.cache import file_hash
 
 Trouble: TypeAlias = Literal["missing", "changed"]
 
@@ -98,14 +98,15 @@ def search(study: Study, places: Iterable[Path], progress: Progress = silent) ->
     unsolved: list[tuple[str, str]] = []
     for key in wanted:
         if same := by_hash.get(file_hash(study.recordings[key].content_hash)):
-            result.moved[key] = study.relative(next(_likeliest_first(study.file(key), same)))
+            result.moved[key] = study.relative(max(same, key=partial(likeness, study.file(key))))
     taken = {study.resolve(path) for path in result.moved.values()}
     for done, key in enumerate(left := [key for key in wanted if key not in result.moved]):
         progress(0.5 + 0.5 * done / len(left), f"Looking for {study.names[key]}")
         # One file for one lost recording is the user's own choice, whatever its name.
         lone = len(wanted) == len(files) == 1
         namesakes = files if lone else by_stem[name_key(study.file(key).stem)]
-        namesakes = [f for f in _likeliest_first(study.file(key), namesakes) if f not in taken]
+        namesakes = [file for file in namesakes if file not in taken]
+        namesakes.sort(key=partial(likeness, study.file(key)), reverse=True)
         if found := next(filter(None, (match_reexport(study, key, f) for f in namesakes)), None):
             result.reexports.append(found)
             taken.add(study.resolve(found.new.path))
@@ -126,18 +127,8 @@ def search(study: Study, places: Iterable[Path], progress: Progress = silent) ->
     return result
 
 
-def apply_moves(draft: Draft, moved: dict[int, str]) -> None:
-    """Point the recordings of these ids at their new paths."""
-    for key in moved.keys() & draft.recordings.keys():
-        draft.recordings[key] = draft.recordings[key]._replace(path=moved[key])
-
-
 def apply_found(draft: Draft, found: Relinking) -> None:
     """Point the project at the recordings and videos that have moved."""
-    apply_moves(draft, found.moved)
+    for key in found.moved.keys() & draft.recordings.keys():
+        draft.recordings[key] = draft.recordings[key]._replace(path=found.moved[key])
     video_search.apply_found(draft, found.videos)
-
-
-def _likeliest_first(old: Path, files: list[Path]) -> Iterator[Path]:
-    """Yield first the files whose paths have most names in common with the old one."""
-    return iter(sorted(files, key=lambda file: -len(set(old.parts) & set(file.parts))))

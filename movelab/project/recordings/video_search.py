@@ -12,6 +12,7 @@ from movelab.formats import CLOSED_SUFFIXES, may_be_recording
 from movelab.formats.video.video_names import is_video, plain_name, read_name, stems_of
 from movelab.project.editing.draft import Draft
 from movelab.project.editing.study import Study
+from movelab.project.recordings.file_search import likeness
 from movelab.project.recordings.videos import attach, video_path
 
 _VIDEO_FOLDER = re.compile(r"videos?|movies?", re.IGNORECASE)
@@ -75,7 +76,9 @@ def search_by_name(
             if file in given and file not in attached:
                 found.unsolved.append(f"{file.name}: it is not named after any recording.")
             continue
-        owners = _owners(file, {key: files[key] for key in by_stem[name.stem]})
+        # Several exports of one capture lie in one folder, and share its videos.
+        nearest = _nearest(file, [files[key] for key in by_stem[name.stem]])
+        owners = [key for key in by_stem[name.stem] if files[key] in nearest]
         if not owners and file not in attached:
             found.unsolved.append(f"{file.name}: several recordings have this name.")
         found.new += [
@@ -107,9 +110,9 @@ def search_moved(study: Study, places: Iterable[Path] = ()) -> FoundVideos:
         lost[plain_name(path.name), study.videos[key].size].add(path)
     for key, path in missing.items():
         alike = plain_name(path.name), study.videos[key].size
-        best = _most_alike(path, there[alike])
-        if best is not None and _most_alike(best, lost[alike]) == path:
-            found.moved[key] = study.relative(best)
+        best = _nearest(path, there[alike])
+        if best and _nearest(best[0], lost[alike]) == [path]:
+            found.moved[key] = study.relative(best[0])
         else:
             found.unsolved.append(f"{path.name}: this video was not found. Its offset is kept.")
     return found
@@ -135,36 +138,12 @@ def apply_found(draft: Draft, found: FoundVideos) -> None:
             found.unsolved.append(str(error))
 
 
-def _owners(video: Path, namesakes: Mapping[int, Path]) -> list[int]:
-    """Return the recordings that a video belongs to. They are one capture, in one folder."""
-    folders = {file.parent for file in namesakes.values()}
-    # The folder of the video itself, or else the one that shares most names with it, such as P03.
-    scores = {
-        folder: (folder == video.parent, len(_folder_names(folder) & _folder_names(video.parent)))
-        for folder in folders
-    }
-    best = _only_best(scores)
-    return [key for key, file in namesakes.items() if file.parent == best]
-
-
-def _most_alike(path: Path, others: Iterable[Path]) -> Path | None:
-    names = _folder_names(path.parent)
-    return _only_best(
-        {
-            other: (other.parent.name == path.parent.name, len(names & _folder_names(other.parent)))
-            for other in others
-        }
-    )
-
-
-def _only_best(scores: Mapping[Path, tuple[bool, int]]) -> Path | None:
+def _nearest(path: Path, files: Collection[Path]) -> list[Path]:
+    """Return the files of the folder that is most like the path's, or none if two are as alike."""
+    scores = {file.parent: likeness(file.parent, path.parent) for file in files}
     highest = max(scores.values(), default=None)
-    best = [path for path, score in scores.items() if score == highest]
-    return best[0] if len(best) == 1 else None
-
-
-def _folder_names(folder: Path) -> set[str]:
-    return {plain_name(part) for part in folder.parts}
+    best = [folder for folder, score in scores.items() if score == highest]
+    return [file for file in files if [file.parent] == best]
 
 
 def _folders_near(folders: set[Path]) -> dict[Path, set[Path]]:
