@@ -111,6 +111,7 @@ MENUS: dict[str, list[Action | None]] = {
         A("warnings", "Read the warnings…", "", lambda w: w.work.recording_files.read_warnings(), LABEL, "alert-outline"),
         A("recording_note", "Note on the recording…", "Ctrl+Shift+N", lambda w: w.work.editing.recording_note(), LABEL, "note-text-outline"),
         A("body", "Check the body…", "B", lambda w: w.work.recording_files.correct_body(), LABEL, "human"),
+        A("table_answers", "Rate and unit…", "", lambda w: w.work.recording_files.correct_answers(), LABEL, "ruler"),
         A("annotator", "Your name…", "", lambda w: w.work.annotating.ask(), icon="draw-pen"),
         A("remove", "Remove recordings…", "", lambda w: w.work.recording_files.remove(), LABEL, "delete-outline"),
         None,

@@ -78,6 +78,7 @@ from movelab.project.steps.comparing.versions import read_versions as read_versi
 from movelab.project.steps.evaluating import evaluate_track as evaluate_track
 from movelab.project.steps.evaluating import last_evaluation as last_evaluation
 from movelab.project.steps.events import EventSegments as EventSegments
+from movelab.project.steps.table_answers import given_answers as given_answers
 from movelab.project.storage import cache as cache
 from movelab.project.storage import cache_clearing as cache_clearing
 from movelab.project.storage.database import DamagedProject as DamagedProject

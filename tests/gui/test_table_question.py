@@ -15,9 +15,16 @@ def test_dropped_tables_are_asked_about_once(new_user, tmp_path):
     user.settle()
     user.type("60")
     user.choose(user.dialog.findChild(QComboBox), "cm")
-    user.push("Add")
+    user.push("Use")
     user.settle()
     study = user.session.study
     assert [row.rate for row in study.recordings.values()] == [60, 60]
     assert_same(study.load(min(study.recordings)).positions, movement(300, 1))
     assert user.dialog is None
+    user.menu("table_answers")
+    user.type("120")
+    user.push("Use")
+    user.settle()
+    study = user.session.study
+    assert sorted(row.rate for row in study.recordings.values()) == [60, 120]
+    assert_same(study.load(min(study.recordings)).positions, movement(300, 1))

@@ -21,6 +21,7 @@ from movelab.project.front_end import (
     Relinking,
     Trouble,
     acknowledge_warnings,
+    given_answers,
     summed_up,
     unseen_warnings,
     warnings_of,
@@ -38,6 +39,14 @@ class RecordingFiles:
         """Add files and folders, in a worker."""
         job = Job("Adding", Project.add, tuple(paths), answers._asdict(), self._on_added)
         self.session.chores.submit(job)
+
+    def correct_answers(self) -> None:
+        """Ask again for the rate and the unit of the chosen tables, with the answers filled in."""
+        if given := given_answers(self.session.study, self._chosen()):
+            self.session.remember("table answers", next(iter(given.values())))
+            self._ask_about([OpenQuestion(file, *map(bool, one)) for file, one in given.items()])
+        else:
+            self.session.message.emit("Choose a table whose rate or unit you were asked for.")
 
     def _ask_about(self, tables: list[OpenQuestion]) -> None:
         """Ask once for all tables that leave the same open, and then for the others."""

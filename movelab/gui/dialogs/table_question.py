@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialog, QDoubleSpinBox, QFormLayout, QWidget
 
 from movelab.core import counted
 from movelab.formats import Answers, OpenQuestion
-from movelab.formats.recordings.points import RATES
+from movelab.formats.recordings.clock import RATES
 from movelab.gui import widgets
 from movelab.gui.dialogs import asking
 
@@ -36,7 +36,7 @@ def ask_about_tables(
     others = f" and {counted(len(tables) - 1, 'other table')}" * (len(tables) > 1)
     message = f"{first.path.name}{others}\n{first.cause} The project keeps your answer."
     content = widgets.column(message, form, spacing=12)
-    dialog = asking.ask(parent, "A table of positions", content, {"Add": answer}, "Leave out")
+    dialog = asking.ask(parent, "A table of positions", content, {"Use": answer}, "Cancel")
     (rate if first.needs_rate else unit).setFocus()
     rate.selectAll()
     return dialog

@@ -14,6 +14,7 @@ from movelab.kinematics.body.sampling import spread
 from movelab.project.editing.draft import Draft
 from movelab.project.editing.study import Study
 from movelab.project.recordings.alignment import anchors
+from movelab.project.recordings.recording_details import details_of, with_details
 from movelab.project.storage import cache
 from movelab.project.storage.cache import PreparedRecording
 from movelab.project.storage.records import StoredRecording
@@ -36,6 +37,15 @@ def is_same_file(draft: Draft, earlier: StoredRecording) -> bool:
     """Return whether a recording is still there, and was not exported again since `earlier`."""
     now = draft.recordings.get(earlier.id)
     return now is not None and now.content_hash == earlier.content_hash
+
+
+def switch_file(draft: Draft, new: StoredRecording) -> int:
+    """Put a row from `describe` in its recording's place, keep what people set, return its id."""
+    old = draft.recordings[new.id]
+    draft.recordings[new.id] = with_details(new, **(details_of(old) | details_of(new)))._replace(
+        subject=old.subject, subject_set=old.subject_set, note=old.note
+    )
+    return new.id
 
 
 def describe(

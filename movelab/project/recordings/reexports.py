@@ -11,8 +11,7 @@ from movelab.project.editing.cuts import automatic_segments
 from movelab.project.editing.draft import Draft
 from movelab.project.editing.study import Study
 from movelab.project.recordings.alignment import time_shift
-from movelab.project.recordings.describing import describe, is_same_file
-from movelab.project.recordings.recording_details import details_of, with_details
+from movelab.project.recordings.describing import describe, is_same_file, switch_file
 from movelab.project.recordings.twins import shift_twin
 from movelab.project.recordings.videos import shift_videos
 from movelab.project.storage import cache, cache_clearing
@@ -116,11 +115,7 @@ def apply_reexport(draft: Draft, reexport: Reexport) -> None:
     old, new = reexport.old, reexport.new
     if not is_same_file(draft, old):
         raise ProjectError("That recording has been changed meanwhile. Relink it again.")
-    current = draft.recordings[old.id]
-    row = with_details(new, **(details_of(current) | details_of(new)))
-    draft.recordings[old.id] = row._replace(
-        subject=current.subject, subject_set=current.subject_set, note=current.note
-    )
+    switch_file(draft, new)
     longer = max(reexport.new_row(0), new.frames - reexport.new_row(old.frames))
     for track in draft.tracks:
         lane = draft.lanes.get((old.id, track), ())  # Without the finds, which are searched again.

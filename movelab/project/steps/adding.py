@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from movelab.core import Progress, ReadError, Segment, counted, part_of
 from movelab.core.problems import Problem
-from movelab.formats import Answers, NotARecording
+from movelab.formats import NO_ANSWERS, Answers, NotARecording
 from movelab.project.editing.cuts import automatic_segments, track_note
 from movelab.project.editing.draft import Draft
 from movelab.project.editing.store import Store
@@ -18,7 +17,7 @@ from movelab.project.recordings import video_search
 from movelab.project.recordings.bodies import body_notes
 from movelab.project.recordings.common_up import settle_up
 from movelab.project.recordings.describing import describe, hash_of
-from movelab.project.recordings.duplicates import Original, find_duplicates
+from movelab.project.recordings.duplicates import find_duplicates
 from movelab.project.recordings.file_search import recording_files
 from movelab.project.recordings.people.assigning import assign_on_adding
 from movelab.project.recordings.recording_details import warnings_of
@@ -26,6 +25,7 @@ from movelab.project.recordings.summing_up import summed_up
 from movelab.project.recordings.threads import for_each_recording
 from movelab.project.recordings.twins import has_signals, lend_signals
 from movelab.project.steps.cutting import CuttingChange
+from movelab.project.steps.table_answers import correct_answers, given_answers
 from movelab.project.storage import cache, cache_clearing
 from movelab.project.storage.records import EVENTS, Cutting, StoredRecording, StoredSegment
 
@@ -40,6 +40,7 @@ class Added:
         recordings: The ids of the new recordings.
         failed: The errors of the files that could not be read.
         known: The files whose content the project had already.
+        corrected: The tables that it had, and that now have another rate or unit.
         duplicates: The files that were left out because they repeat a recording in another format
             or as a copy, each with that recording's name.
         twins: Those of the duplicates whose forces and analog channels that recording now has.
@@ -53,6 +54,7 @@ class Added:
     recordings: list[int] = field(default_factory=list)
     failed: list[ReadError] = field(default_factory=list)
     known: list[Path] = field(default_factory=list)
+    corrected: list[Path] = field(default_factory=list)
     duplicates: dict[Path, str] = field(default_factory=dict)
     twins: set[Path] = field(default_factory=set)
     label_files: list[Path] = field(default_factory=list)
@@ -67,7 +69,9 @@ class Added:
         videos = f" and {counted(self.videos, 'video')}" * bool(self.videos)
         known = f" {len(self.known)} were there already." * bool(self.known)
         twice = f" Left out {counted(len(self.duplicates), 'duplicate')}." * bool(self.duplicates)
-        return f"Added {counted(len(self.recordings), 'recording')}{videos}.{known}{twice}"
+        added = f"Added {counted(len(self.recordings), 'recording')}{videos}.{known}{twice}"
+        tables = f" Changed the rate or unit of {counted(len(self.corrected), 'table')}."
+        return added + tables * bool(self.corrected)
 
     @property
     def duplicate_lines(self) -> list[str]:
@@ -83,7 +87,7 @@ class Added:
     def found_nothing(self) -> bool:
         """Whether there was no recording and no video at all."""
         files = self.recordings, self.known, self.duplicates, self.failed, self.video_problems
-        return not (any(files) or self.videos)
+        return not (any(files) or self.videos or self.corrected)
 
 
 class _NewRecording(NamedTuple):
@@ -108,7 +112,12 @@ def add(
     progress(0.95, "Looking for duplicates")
     trial = replace(study, recordings={**study.recordings, **{k: n.row for k, n in new.items()}})
     originals = find_duplicates(trial, new)
-    twins = _twins(trial, originals)
+    # An original without forces or analog channels gets those of its best duplicate.
+    twins = {
+        original.id: key
+        for key, original in reversed(originals.items())
+        if has_signals(trial, key) and not has_signals(trial, original.id)
+    }
     new = {key: one for key, one in new.items() if key not in originals}
     with store.edit(f"Add {counted(len(new), 'recording')}") as draft:
         ids = _put_in(draft, new, ways)
@@ -136,16 +145,19 @@ def add(
             *body_notes(store.study, ids[key]),
         )
     )
+    if answers != NO_ANSWERS:
+        _correct(store, paths, answers, added)
     return added
 
 
-def _twins(study: Study, originals: Mapping[int, Original]) -> dict[int, int]:
-    """Return for each original without forces or analog channels a duplicate that has some."""
-    return {
-        original.id: key
-        for key, original in reversed(list(originals.items()))
-        if has_signals(study, key) and not has_signals(study, original.id)
-    }
+def _correct(store: Store, paths: list[Path], answers: Answers, added: Added) -> None:
+    """Apply the answers to known tables that are named. A folder's may have needed others."""
+    named = {path.resolve() for path in paths}
+    added.corrected = correct_answers(store, named.intersection(added.known), answers, added.failed)
+    added.known = [file for file in added.known if file not in added.corrected]
+    if given_answers(store.study, store.study.recordings).keys() & set(added.known) - named:
+        kept = "Tables that were there keep their rate and unit. To change these, name the files."
+        added.warnings.append(kept)
 
 
 def _read_new(
@@ -160,10 +172,15 @@ def _read_new(
     files, named = recording_files(paths), {path.resolve() for path in paths}
     hashes = {cache.file_hash(stored.content_hash) for stored in study.recordings.values()}
     by_path = {study.file(key): stored.content_hash for key, stored in study.recordings.items()}
-    read = partial(_read_one, study, ways, answers, frozenset(hashes), by_path)
-    results = for_each_recording(
-        read, files, progress, lambda file: f"Reading {file.name}", _bytes_in
-    )
+
+    def read(file: Path, stage: Progress) -> _NewRecording | None:
+        if hash_of(file) in hashes:
+            return None
+        if file in by_path:
+            cache.check_file(file, by_path[file])
+        return _read_one(study, ways, answers, file, stage)
+
+    results = for_each_recording(read, files, progress, lambda f: f"Reading {f.name}", _bytes_in)
     new: dict[int, _NewRecording] = {}
     for result, file in zip(results, files, strict=True):
         if isinstance(result, ReadError):
@@ -180,19 +197,9 @@ def _read_new(
 
 
 def _read_one(
-    study: Study,
-    ways: Mapping[int, Cutting],
-    answers: Answers,
-    known_hashes: frozenset[str],
-    hash_by_path: Mapping[Path, str],
-    file: Path,
-    progress: Progress,
-) -> _NewRecording | None:
-    """Return a file's row and cuts, or None if the project has its content."""
-    if (content_hash := hash_of(file)) in known_hashes:
-        return None
-    if file in hash_by_path:
-        cache.check_file(file, hash_by_path[file])
+    study: Study, ways: Mapping[int, Cutting], answers: Answers, file: Path, progress: Progress
+) -> _NewRecording:
+    content_hash = hash_of(file)
     cache_clearing.note_use(study.path, {content_hash, cache.with_answers(content_hash, answers)})
     row, (recording, *_) = describe(study, 0, file, answers, part_of(progress, 0, 0.8))
     alone = replace(study, recordings={0: row})

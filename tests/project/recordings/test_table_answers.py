@@ -43,6 +43,28 @@ def test_each_project_keeps_its_own_answers(table, tmp_path):
             assert_same(recording.positions, movement(300, 1))
 
 
+def test_a_wrong_answer_is_corrected_and_labels_stay_on_their_rows(table, tmp_path):
+    def state():
+        (row,) = project.study.recordings.values()
+        labelled = [(one.start, one.stop) for one in project.segments() if one.label]
+        return row.rate, row.subject, labelled
+
+    with Project(tmp_path / "a.movelab") as project:
+        project.add(table, rate=25, length_unit="cm")
+        project.set_subject(["robot"], "Ur5")
+        project.label(project.segments()[:1], "lift")
+        before = state()
+        assert "name the files" in project.add(table.parent, rate=50).warnings[0]
+        assert project.add(table, rate=25).known == [table]
+        assert state() == before
+        assert "rate or unit of 1 table" in project.add(table, length_unit="mm").summary
+        assert project.add(table, rate=50).corrected == [table]
+        assert state() == (50, *before[1:])
+        assert_same(project.study.load(*project.study.recordings).positions, movement(300, 1))
+        project.undo()
+        assert state() == before
+
+
 def test_an_export_never_replaces_a_table_of_positions(throws, table):
     with pytest.raises(ExportError, match="recording"):
         throws.export(table, overwrite=True)
