@@ -67,7 +67,7 @@ def sources_of(data: DataSet) -> list[Source]:
     ups = [body.up for body in bodies]
     return [
         Source(
-            replace(one, positions=fill_gaps(one).positions, gaps_filled=True),
+            replace(one, positions=fill_gaps(one), gaps_filled=True),
             replace(body, up=max(ups, key=ups.count)),
             one.subject,
         )

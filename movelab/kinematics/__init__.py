@@ -6,16 +6,17 @@ from movelab.kinematics.body.roles import ROLES
 from movelab.kinematics.features.paper_features import joint_angles, paper_channels
 from movelab.kinematics.features.posture import Pose, pose
 from movelab.kinematics.signals.drivers import DRIVERS, driver_title, driving_points
-from movelab.kinematics.signals.gaps import Filled, fill_gaps
-from movelab.kinematics.signals.paths import speed, trajectory
+from movelab.kinematics.signals.gaps import fill_gaps
+from movelab.kinematics.signals.missing import bridged
+from movelab.kinematics.signals.paths import trajectory
 from movelab.kinematics.signals.smoothing import derivative, smoothed
 
 __all__ = [
     "DRIVERS",
     "ROLES",
     "Body",
-    "Filled",
     "Pose",
+    "bridged",
     "corrected_body",
     "derivative",
     "driver_title",
@@ -28,6 +29,5 @@ __all__ = [
     "paper_channels",
     "pose",
     "smoothed",
-    "speed",
     "trajectory",
 ]

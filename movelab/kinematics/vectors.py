@@ -1,10 +1,12 @@
-"""Arithmetic on arrays of 3D vectors, which lie along the last axis. NaN passes through."""
+"""Arithmetic on arrays of 3D vectors, which lie along the last axis. NaN passes through.
+
+It is several times quicker on arrays in Fortran order, where time varies fastest, and keeps that.
+"""
 
 import numpy as np
 
 from movelab.core import Floats
 
-_NEXT, _PREVIOUS = np.array([1, 2, 0]), np.array([2, 0, 1])
 # Far below any marker's noise, and enough to keep a zero vector from becoming NaN.
 _TINY = 1e-12
 
@@ -26,8 +28,11 @@ def unit(vectors: Floats) -> Floats:
 
 
 def cross(a: Floats, b: Floats) -> Floats:
-    """Return (..., 3) cross products. It is quicker than `np.cross` on short recordings."""
-    return a.take(_NEXT, -1) * b.take(_PREVIOUS, -1) - a.take(_PREVIOUS, -1) * b.take(_NEXT, -1)
+    """Return (..., 3) cross products. It is several times quicker than `np.cross`."""
+    product = np.empty_like(a if a.size >= b.size else b, np.result_type(a, b))
+    for x, y, z in ((0, 1, 2), (1, 2, 0), (2, 0, 1)):
+        product[..., x] = a[..., y] * b[..., z] - a[..., z] * b[..., y]
+    return product
 
 
 def across(vectors: Floats, direction: Floats) -> Floats:
@@ -44,8 +49,15 @@ def frame_from(x: Floats, z: Floats) -> Floats:
     """Return (..., 3, 3) right-handed axes as columns x, y, z. `z` keeps its direction."""
     z = unit(z)
     x = unit(across(x, z))
-    x, z = np.broadcast_arrays(x, z)
-    return np.stack([x, cross(z, x), z], axis=-1)
+    axes = np.empty((*x.shape, 3), x.dtype, order="F")
+    axes[..., 0], axes[..., 1], axes[..., 2] = x, cross(z, x), z
+    return axes
+
+
+def seen_from(axes: Floats, vectors: Floats) -> Floats:
+    """Return the coordinates of (..., 3) vectors on the columns of (..., 3, 3) axes."""
+    local: Floats = np.einsum("...ij,...i->...j", axes, vectors)
+    return local
 
 
 def rotation_matrices(quaternions: Floats) -> Floats:
@@ -71,11 +83,7 @@ def mean_of_known(values: Floats, axis: int = 0) -> Floats:
     return mean
 
 
-def mean_in(axes: Floats, vectors: Floats) -> Floats:
-    """Return the (3,) mean of (frames, 3) vectors as seen from (frames, 3, 3) turning axes."""
-    return mean_of_known(np.einsum("fij,fi->fj", axes, vectors))
-
-
-def deviation(values: Floats) -> Floats:
-    """Return the standard deviation along axis 0, without NaN."""
-    return np.sqrt(mean_of_known((values - mean_of_known(values)) ** 2))
+def mean_and_deviation(values: Floats) -> tuple[Floats, Floats]:
+    """Return the mean and the standard deviation along axis 0, without NaN."""
+    mean = mean_of_known(values)
+    return mean, np.sqrt(mean_of_known((values - mean) ** 2))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from movelab.core import Floats
+from movelab.kinematics import bridged
 
 STEPS = 25
 
@@ -33,21 +34,7 @@ def resampled(channels: Floats, ends: Floats, steps: int = STEPS) -> Floats:
     after = 2 * channels[-1:] - channels[max(len(channels) - 2, 0)]
     padded = np.concatenate([before, channels, after, after], dtype=np.float32)
     neighbours = padded.take(rows[..., None] + np.arange(4), axis=0)
-    values = np.einsum("nsk,nskc->nsc", weights, neighbours)
-    return _bridged(values) if np.isnan(padded).any() else values
-
-
-def _bridged(values: Floats) -> Floats:
-    missing = np.isnan(values)
-    segments, channels = np.nonzero(missing.any(axis=1) & ~missing.all(axis=1))
-    if len(segments):
-        rows, lost = values[segments, :, channels], missing[segments, :, channels]
-        steps = np.arange(rows.shape[1])
-        before = np.maximum.accumulate(np.where(lost, -1, steps), axis=1)
-        after = np.minimum.accumulate(np.where(lost, len(steps), steps)[:, ::-1], axis=1)[:, ::-1]
-        before = np.where(before < 0, after, before)
-        after = np.where(after == len(steps), before, after)
-        low, high = (np.take_along_axis(rows, ends, axis=1) for ends in (before, after))
-        share = (steps - before) / np.maximum(after - before, 1)
-        values[segments, :, channels] = low + share * (high - low)
+    values: Floats = np.einsum("nsk,nskc->nsc", weights, neighbours)
+    if np.isnan(padded).any():
+        values[:] = bridged(values.swapaxes(0, 1)).swapaxes(0, 1)
     return values

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from movelab.core import Floats, Ints, Mask, runs
-from movelab.kinematics import smoothed
-from movelab.kinematics.signals.paths import speed_along
+from movelab.kinematics import derivative, smoothed
 from movelab.kinematics.vectors import length
 from movelab.segmentation.humps import TINY, Humps
 from movelab.segmentation.noise import jitter, speed_per_jitter, without_jumps
@@ -132,9 +131,9 @@ class _Typical:
 def _smoothed_path(raw: Floats, rate: float, seconds: float) -> tuple[Floats, Floats, Mask]:
     """Return the smoothed path, its speed, and the rows in which no group is seen."""
     path = smoothed(raw, rate, seconds)
-    speed = speed_along(path, 1.0)
-    hidden: Mask = np.isnan(speed)
-    if np.isnan(path).any():
-        speed[hidden] = 0
+    velocity = derivative(path, 1.0)
+    lost = np.isnan(velocity)
+    if lost.any():
+        velocity[lost] = 0
         path = np.cumsum(np.nan_to_num(np.diff(path, axis=0, prepend=path[:1])), axis=0)
-    return path, speed, hidden
+    return path, length(velocity), np.asarray(lost.all(axis=1))

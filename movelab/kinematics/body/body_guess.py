@@ -23,7 +23,7 @@ from movelab.kinematics.body.roles import (
     other_side_of,
 )
 from movelab.kinematics.body.sampling import Sample
-from movelab.kinematics.body.upright import axis_name, find_up, is_up_clear
+from movelab.kinematics.body.upright import Axis, axis_name, find_up
 from movelab.kinematics.body.vocabulary import BYSTANDERS, TOP, words_of
 
 # The left hand must clearly lead, so that two-handed movements all get the same side.
@@ -53,7 +53,7 @@ class Body:
     """
 
     roles: Mapping[str, tuple[str, ...]]
-    up: tuple[float, float, float]
+    up: Axis
     side: str
     hand: str | None
     links: tuple[tuple[str, str], ...]
@@ -148,14 +148,16 @@ def _guess(recording: Recording, whole: Sample, others: set[str]) -> Body:
     people = named_roles(sample.names, sample.unusable)
     named = _busiest(people, sample) if people else {}
     roles = checked_roles(sample, named)
-    up = find_up(recording, sample, roles)
+    up, is_clear = find_up(recording, sample, roles)
     guessed = guess_roles(sample, roles, np.array(up))
     roles |= guessed
     if {"head", "pelvis"} <= guessed.keys():
-        up = find_up(recording, sample, roles)
+        up, is_clear = find_up(recording, sample, roles)
+    elif guessed:
+        is_clear = find_up(recording, sample, roles)[1]
     sided, told = with_sides_checked(sample, roles)
     doubts = [] if told else [SIDES_DOUBT]
-    if not is_up_clear(recording, sample, roles):
+    if not is_clear:
         doubts.append(f"That {axis_name(up)} points up is a guess.")
     places = places_of(sample.names)
     if changed := [
@@ -197,13 +199,7 @@ def corrected_body(
     return _body(recording, Sample(recording), spelled(roles, recording), direction, side)
 
 
-def _body(
-    recording: Recording,
-    sample: Sample,
-    roles: Roles,
-    up: tuple[float, float, float],
-    side: str | None,
-) -> Body:
+def _body(recording: Recording, sample: Sample, roles: Roles, up: Axis, side: str | None) -> Body:
     side = side or _working_side(sample, roles)
     places = places_of(sample.names)
     hand = min(

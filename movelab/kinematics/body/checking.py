@@ -5,10 +5,11 @@ alone. Otherwise they are changed step by step, as long as a step makes the fit 
 """
 
 from collections.abc import Iterator
-from itertools import combinations, product
+from itertools import combinations
 
 import numpy as np
 
+from movelab.core import Ints
 from movelab.kinematics.body.point_names import SIDES, places_of
 from movelab.kinematics.body.roles import Points, Roles, other_side_of
 from movelab.kinematics.body.sampling import Sample
@@ -25,6 +26,7 @@ _TOO_FAR, _SKIN_SLACK = 0.05, 0.02
 _CHANGE, _REMOVAL = 2.0, 5.0
 _FEWEST_ROWS, _MOST_POINTS = 12, 40
 _OFF_CENTRE = 0.05
+_NONE = -1
 
 
 def checked_roles(sample: Sample, named: Roles) -> dict[str, Points]:
@@ -35,8 +37,10 @@ def checked_roles(sample: Sample, named: Roles) -> dict[str, Points]:
         given = {name: role for role in reversed(keys) for name in named.get(role, ())}
         if len(sample.positions) < _FEWEST_ROWS or not 1 < len(given) <= _MOST_POINTS:
             continue
-        best = _best_fit(BodyShape(sample, list(given)), limb, given)
-        moved = sorted(name for name in given if best.get(name) != given[name])
+        shape = BodyShape(sample, list(given))
+        fitted = _best_fit(shape, limb, np.array([keys.index(given[n]) for n in shape.names]))
+        best = {n: keys[role] for n, role in zip(shape.names, fitted, strict=True) if role != _NONE}
+        moved = [name for name in shape.names if best.get(name) != given[name]]
         for role in keys:
             kept = [name for name in named.get(role, ()) if name not in moved]
             roles[role] = (*kept, *(name for name in moved if best.get(name) == role))
@@ -74,62 +78,53 @@ def _on_its_side(sample: Sample, roles: Roles, role: str, edges: list[list[str]]
     return 1 if role.startswith(SIDES[int(offset > 0)]) else -1
 
 
-def _best_fit(shape: BodyShape, limb: dict[str, float], given: dict[str, str]) -> dict[str, str]:
-    """Return the role of each point that keeps one."""
-    kinds, reach = list(limb), np.cumsum(list(limb.values()))
-    index = {name: column for column, name in enumerate(shape.names)}
+def _best_fit(shape: BodyShape, limb: dict[str, float], given: Ints) -> Ints:
+    """Return the (points,) roles that fit best, or `_NONE` for a point that loses its role.
+
+    Roles are numbered along the left limb, and then along the right one.
+    """
+    reach = np.cumsum(list(limb.values()))
     unsteady = np.maximum(shape.slack / (_SKIN_SLACK + 3 * shape.jitter) - 1, 0)
 
-    def fit(roles: dict[str, str]) -> tuple[float, float]:
-        """Return the misfit, and the mean metres from a joint to the next."""
-        columns = [index[name] for name in roles]
-        pairs = np.ix_(columns, columns)
-        left = np.array([role.startswith("left") for role in roles.values()])
-        level = np.array([kinds.index(role.partition("_")[2]) for role in roles.values()])
-        steps = np.abs(level - level[:, None])
-        most = np.where(steps, np.abs(reach[level] - reach[level, None]), _WIDEST_ROLE)
-        cost = np.maximum(shape.distance[pairs] - most, 0) / _TOO_FAR
-        cost += (steps <= 1) * unsteady[pairs]
-        joined = (left == left[:, None]) & shape.together[pairs]
-        bones = shape.distance[pairs][joined & (steps == 1)]
-        return float(cost[joined].sum() / 2), float(bones.sum() / max(len(bones), 1))
+    def fittest(choices: Ints) -> tuple[float, float, Ints]:
+        """Return the best of (choices, points): its misfit, its mean bone in metres, and itself."""
+        side, level = np.divmod(choices[:, :, None], len(limb))
+        joined = (side == side.swapaxes(1, 2)) & (side != _NONE) & shape.together
+        steps, most = (np.abs(at - at.swapaxes(1, 2)) for at in (level, reach[level]))
+        cost = np.maximum(shape.distance - np.where(steps, most, _WIDEST_ROLE), 0) / _TOO_FAR
+        misfits = ((cost + (steps <= 1) * unsteady) * joined).sum(axis=(1, 2)) / 2
+        bones = joined & (steps == 1)
+        metres = (shape.distance * bones).sum(axis=(1, 2)) / bones.sum(axis=(1, 2)).clip(1)
+        first = np.lexsort((metres, misfits))[0]
+        return misfits[first], metres[first], choices[first]
 
-    best = given
-    while len(best) > 1 and (now := fit(best)[0]) > _CHANGE:
-        step = min(_exchanges(best, kinds), key=fit)
-        fewer = min(({n: best[n] for n in best if n != name} for name in best), key=fit)
-        exchange, removal = now - fit(step)[0], now - fit(fewer)[0]
-        if exchange > max(_CHANGE, removal / 3):
-            best = step
-        elif removal > _REMOVAL:
-            best = fewer
+    before, long_before, _ = now, long_now, best = fittest(given[None])
+    while now > _CHANGE:
+        step = fittest(np.array(list(_exchanges(best, len(limb)))))
+        fewer = fittest(np.where(np.eye(len(best), dtype=bool), _NONE, best))
+        if now - step[0] > max(_CHANGE, (now - fewer[0]) / 3):
+            now, long_now, best = step
+        elif now - fewer[0] > _REMOVAL:
+            now, long_now, best = fewer
         else:
             break
-    if best is given:
-        return given
-    (before, long_before), (after, long_after) = fit(given), fit(best)
     # A marker beside a joint is unsteady too, but the joint of the other side is further away.
-    is_clear = after < before / 3 and long_after < long_before + _SKIN_SLACK / 4
+    is_clear = now < before / 3 and long_now < long_before + _SKIN_SLACK / 4
     # If most points would lose their role, the body is not of human size. Then the names stay.
-    return best if is_clear and 2 * len(best) > len(given) else given
+    return best if is_clear and (best != _NONE).mean() > 0.5 else given
 
 
-def _exchanges(roles: dict[str, str], kinds: list[str]) -> Iterator[dict[str, str]]:
-    """Yield the roles after each way of exchanging sides or joints."""
-
-    def exchanged(pairs: dict[str, str]) -> dict[str, str]:
-        pairs |= {second: first for first, second in pairs.items()}
-        return {name: pairs.get(role, role) for name, role in roles.items()}
-
-    for first, last in combinations(range(len(kinds) + 1), 2):
-        yield exchanged({f"left_{kind}": f"right_{kind}" for kind in kinds[first:last]})
-    for side, (one, other) in product(SIDES, combinations(kinds, 2)):
-        if {f"{side}_{one}", f"{side}_{other}"} <= set(roles.values()):
-            yield exchanged({f"{side}_{one}": f"{side}_{other}"})
-    for name, role in roles.items():
-        shared = any(other != name and its == role for other, its in roles.items())
-        if shared or any(its[0] != role[0] for its in roles.values()):
-            yield roles | {name: other_side_of(role)}
-    for one, other in combinations(roles, 2):
-        if roles[one] == other_side_of(roles[other]):
-            yield roles | {one: roles[other], other: roles[one]}
+def _exchanges(roles: Ints, kinds: int) -> Iterator[Ints]:
+    """Yield the (points,) roles after each way of exchanging sides or joints."""
+    (side, level), points = np.divmod(roles, kinds), np.arange(len(roles))
+    mirrored = np.where(roles == _NONE, _NONE, (roles + kinds) % (2 * kinds))
+    for first, last in combinations(range(kinds + 1), 2):
+        yield np.where((first <= level) & (level < last), mirrored, roles)
+    for one, other in combinations(sorted(set(roles.tolist()) - {_NONE}), 2):
+        if one // kinds == other // kinds:
+            yield np.where(roles == one, other, np.where(roles == other, one, roles))
+    for point in points:
+        if (roles == roles[point]).sum() > 1 or (side == 1 - side[point]).any():
+            yield np.where(points == point, mirrored, roles)
+    for one, other in np.argwhere((roles[:, None] == mirrored) & (side[:, None] == 0)):
+        yield np.where((points == one) | (points == other), mirrored, roles)

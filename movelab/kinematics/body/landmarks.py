@@ -5,9 +5,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeAlias
 
-import numpy as np
-
-from movelab.core import Floats
 from movelab.kinematics.body.point_names import SIDES, Place, places_of
 from movelab.kinematics.body.roles import Points, Roles, hand_points
 from movelab.kinematics.body.vocabulary import HELPER, LITTLE_SIDE, THUMB_SIDE, TOP
@@ -50,16 +47,14 @@ class Landmarks:
         roles: The usable points of each role. A wrist is used for a missing hand.
         hands: By side, the arrows that give the hand's axes.
         points: All points that any group has.
-        groups: The index of each group of points.
-        weights: (groups, points), which turns positions of points into centres of groups.
+        groups: All groups of points.
     """
 
     roles: Roles
     trunk: Trunk
     hands: Mapping[str, Hand]
     points: Points
-    groups: Mapping[Points, int]
-    weights: Floats
+    groups: tuple[Points, ...]
 
 
 @lru_cache(maxsize=256)
@@ -78,10 +73,9 @@ def landmarks_of(
     arrows = [*trunk.rightward, *trunk.upward]
     arrows += [arrow for hand in hands.values() for arrow in (hand.along, hand.thumbward) if arrow]
     groups = [*roles.values(), *trunk.origins, *((name,) for name in trunk.plate)]
-    groups = list(dict.fromkeys([*groups, *(end for arrow in arrows for end in arrow)]))
+    groups += [end for arrow in arrows for end in arrow]
     points = tuple(dict.fromkeys(name for group in groups for name in group))
-    weights = np.array([[group.count(name) / len(group) for name in points] for group in groups])
-    return Landmarks(roles, trunk, hands, points, {g: i for i, g in enumerate(groups)}, weights)
+    return Landmarks(roles, trunk, hands, points, _those_found(*groups))
 
 
 def _those(points: Iterable[str], test: Callable[[str], object]) -> Points:

@@ -11,7 +11,7 @@ from movelab.core import Ints, Recording
 from movelab.kinematics.body.point_names import SIDES, places_of
 from movelab.kinematics.body.roles import Parts, Points, Roles, people_in
 from movelab.kinematics.body.sampling import Sample, columns_of, spread
-from movelab.kinematics.vectors import deviation, length, mean_of_known
+from movelab.kinematics.vectors import length, mean_and_deviation, mean_of_known
 
 Link: TypeAlias = tuple[str, str]
 
@@ -159,7 +159,7 @@ def _stable(sample: Sample, loose: Points, person: Points, unusable: frozenset[s
     at = sample.positions[spread(len(sample.positions), _MANY_ROWS)]
     columns = sample.index(loose[:_MOST_LOOSE])
     distances = length(at.take(columns, axis=1)[:, :, None] - at[:, None])
-    distance, slack = mean_of_known(distances), deviation(distances)
+    distance, slack = mean_and_deviation(distances)
     # All linked points count as one tree. A link to a named point must be short.
     tree = np.full(len(sample.names), -1)
     tree[columns] = columns

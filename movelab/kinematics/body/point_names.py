@@ -39,6 +39,11 @@ class Place:
     kind: Literal["", "object", "model", "unlabelled"] = ""
     named_side: str = ""
 
+    def shares_part(self, other: "Place") -> bool:
+        """Return whether both names put their points on one part of one person."""
+        same = (self.owner, self.side, self.part) == (other.owner, other.side, other.part)
+        return same and bool(self.part)
+
 
 @lru_cache(maxsize=256)
 def places_of(names: tuple[str, ...]) -> Mapping[str, Place]:

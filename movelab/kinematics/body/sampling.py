@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from movelab.core import Floats, Ints, Recording
-from movelab.kinematics.vectors import deviation, length, mean_of_known
+from movelab.kinematics.vectors import length, mean_and_deviation, mean_of_known
 
 _MOST_ROWS = 400
 ROWS_FOR_DISTANCES = 48
@@ -36,7 +36,7 @@ def spread(total: int, count: int) -> Ints:
 
 def positions_at(recording: Recording, rows: Ints) -> Floats:
     """Return (rows, points, 3) metres as doubles. A sample with a bad coordinate is all NaN."""
-    positions = np.array(recording.positions[rows], dtype=float)
+    positions = np.array(recording.positions[rows], dtype=float, order="F")
     known = np.isfinite(positions)
     if not known.all():
         positions[~known.all(axis=2)] = np.nan
@@ -101,10 +101,10 @@ class Sample:
         Both are (points, others) in metres, and NaN for a pair that is never seen together.
         """
         at = self.positions[spread(len(self.positions), ROWS_FOR_DISTANCES)]
-        apart = length(at[:, self.index(points), None] - at[:, None, self.index(others)])
-        return mean_of_known(apart), deviation(apart)
+        one, other = (np.asfortranarray(at[:, self.index(names)]) for names in (points, others))
+        return mean_and_deviation(length(one[:, :, None] - other[:, None]))
 
     def _mean(self, values: Floats, points: Sequence[str]) -> Floats:
         if len(points) == 1:
             return values[:, self.columns[points[0]]]
-        return mean_of_known(values.take(self.index(points), axis=1), axis=1)
+        return mean_of_known(values[:, self.index(points)], axis=1)

@@ -4,6 +4,8 @@ Each of the six directions gets a score from several clues, and the highest scor
 gives a (6,) array in the order of `_AXES`, with values from about -1 to 1.
 """
 
+from typing import TypeAlias
+
 import numpy as np
 
 from movelab.core import Floats, Mask, Recording
@@ -12,6 +14,8 @@ from movelab.kinematics.body.point_names import SIDES, places_of
 from movelab.kinematics.body.roles import Points, Roles, hand_points
 from movelab.kinematics.body.sampling import Sample
 from movelab.kinematics.vectors import mean_of_known, unit
+
+Axis: TypeAlias = tuple[float, float, float]
 
 _AXES = np.vstack([np.eye(3), -np.eye(3)]) + 0.0
 AXES_BY_NAME: dict[str, list[float]] = dict(
@@ -39,36 +43,31 @@ _FLOOR, _LYING = (-0.05, 0.2), 1.2
 _BELOW = -0.3
 
 
-def find_up(recording: Recording, sample: Sample, roles: Roles) -> tuple[float, float, float]:
-    """Return the signed axis along which the body stands, as a unit vector.
+def find_up(recording: Recording, sample: Sample, roles: Roles) -> tuple[Axis, bool]:
+    """Return the signed axis along which the body stands, and whether that is clear.
 
-    An axis that the file states is kept, unless the body clearly stands along another.
+    An axis that the file states is kept, unless the body clearly stands along another. It is
+    clear if it is the usual one, or much better than the next.
     """
-    x, y, z = _AXES[_scores(recording, sample, roles).argmax()].tolist()
-    return x, y, z
+    scores = _scores(recording, sample, roles)
+    second, best = np.sort(scores)[-2:]
+    x, y, z = _AXES[scores.argmax()].tolist()
+    return (x, y, z), bool(scores.argmax() == _PRIOR.argmax() or best - second > _CLOSE_SCORES)
 
 
-def axis_name(up: tuple[float, float, float]) -> str:
+def axis_name(up: Axis) -> str:
     """Return the name of a signed axis, such as "+Z"."""
     return list(AXES_BY_NAME)[int((_AXES @ up).argmax())]
 
 
-def is_up_clear(recording: Recording, sample: Sample, roles: Roles) -> bool:
-    """Return whether the best axis is the usual one, or clearly better than the next."""
-    scores = _scores(recording, sample, roles)
-    second, best = np.sort(scores)[-2:]
-    return bool(scores.argmax() == _PRIOR.argmax() or best - second > _CLOSE_SCORES)
-
-
-def may_be_up(recording: Recording, roles: Roles, up: tuple[float, float, float]) -> bool:
+def may_be_up(recording: Recording, roles: Roles, up: Axis) -> bool:
     """Return whether a signed axis fits a recording nearly as well as the best one does."""
     scores = _scores(recording, Sample(recording), roles)
     return bool(scores[(_AXES @ up).argmax()] > scores.max() - _CLOSE_SCORES)
 
 
 def _scores(recording: Recording, sample: Sample, roles: Roles) -> Floats:
-    heights = _Heights(sample)
-    standing = _trunk_and_legs(sample, roles)
+    heights, standing = _Heights(sample), _trunk_and_legs(sample, roles)
     if standing is None:
         score: Floats = _PRIOR + _without_a_trunk(recording, sample, roles, heights)
     else:
@@ -96,11 +95,10 @@ class _Heights:
         places = places_of(sample.names)
         usable = [name for name in sample.names if name not in sample.unusable]
         points = [name for name in usable if not places[name].kind] or usable
-        heights = sample.positions.take(sample.index(points), axis=1) @ _AXES.T
-        heights = heights[:, np.isfinite(heights[..., 0]).any(axis=0)]
-        heights = heights[np.isfinite(heights[..., 0]).any(axis=1)]
-        if not heights.size:
-            heights = np.zeros((1, 1, len(_AXES)))
+        at = sample.positions[:, sample.index(points)]
+        seen = np.isfinite(at[..., 0])
+        at = at[seen.any(axis=1)][:, seen.any(axis=0)] if seen.any() else np.zeros((1, 1, 3))
+        heights = np.asfortranarray(np.concatenate([at, -at], axis=2))
         self.usual: Floats = np.sort(mean_of_known(heights), axis=0)
         lowest = np.sort(np.fmin.reduce(heights, axis=1), axis=0)[len(heights) // 10]
         self.on_floor: Mask = (lowest > _FLOOR[0]) & (lowest < _FLOOR[1])

@@ -9,7 +9,7 @@ from movelab.kinematics.body.body_guess import Body
 from movelab.kinematics.body.joint_centres import Joints, hip_centre, pelvis_axes
 from movelab.kinematics.body.point_names import SIDES
 from movelab.kinematics.body.roles import Points
-from movelab.kinematics.curves.curve import CurveKind, CurveName, match_name
+from movelab.kinematics.curves.curve import CurveKind, CurveName, Recipe, match_name
 from movelab.kinematics.features.posture import pose
 from movelab.kinematics.signals.paths import trajectory
 from movelab.kinematics.signals.smoothing import smoothed
@@ -45,21 +45,22 @@ def _needs(joints: Joints) -> dict[str, list[Points]]:
     return {joint: groups for joint, groups in angles.items() if all(groups)}
 
 
-def _name(recording: Recording, body: Body, typed: str) -> CurveName:
+def _angle(recording: Recording, body: Body, typed: str) -> Recipe:
     joints = Joints(recording, body)
     needs = _needs(joints)
     joint = match_name(typed, needs, "points for the angle", recording)
     side, part = joint.split("_")
     groups = [*needs[joint], *(joints.pelvis if part in ("hip", "knee") else ())]
     points = tuple(dict.fromkeys(name for group in groups for name in group))
-    return CurveName(f"angle:{joint}", f"{side.title()} {part} {_JOINTS[part][0]}", "°", points)
+    curve = CurveName(f"angle:{joint}", f"{side.title()} {part} {_JOINTS[part][0]}", "°", points)
+    return curve, lambda: np.degrees(_radians(recording, body, joints, joint))
 
 
-def _compute(recording: Recording, body: Body, joint: str) -> tuple[Floats, float]:
+def _radians(recording: Recording, body: Body, joints: Joints, joint: str) -> Floats:
     def path(points: Points) -> Floats:
         return smoothed(trajectory(recording, points), recording.rate, _SMOOTHING_SECONDS)
 
-    joints, (side, part) = Joints(recording, body), joint.split("_")
+    side, part = joint.split("_")
     groups = _needs(joints)[joint]
     at = list(map(path, groups))
     pelvis = list(map(path, joints.pelvis)) if part in ("hip", "knee") else []
@@ -79,7 +80,7 @@ def _compute(recording: Recording, body: Body, joint: str) -> tuple[Floats, floa
         hips = joints.pelvis[:2] or [joints.groups.get(f"{one}_hip", ()) for one in SIDES]
         if part == "knee" and all(hips):
             radians = _flexion(upper, lower, path(hips[1]) - path(hips[0]))
-    return np.degrees(radians), recording.rate
+    return radians
 
 
 def _trunk_axes(recording: Recording, body: Body, joint: str) -> Floats:
@@ -115,6 +116,4 @@ def _standing_slope(ankle: Floats, toe: Floats, up: Floats) -> float:
     return float(np.median(slopes[lowest])) if len(seen) else 0.0
 
 
-ANGLE = CurveKind(
-    "angle:left_knee", lambda recording, body: _needs(Joints(recording, body)), _name, _compute
-)
+ANGLE = CurveKind("angle:left_knee", lambda data, body: _needs(Joints(data, body)), _angle)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from movelab.core import Floats, MovelabError, Recording
 from movelab.kinematics.body.body_guess import Body
@@ -47,21 +47,22 @@ class Curve:
         return self.values[max(round(start * self.rate), 0) : max(round(stop * self.rate), 0)]
 
 
-@dataclass(frozen=True)
-class CurveKind:
-    """One kind of curve. Each function takes the recording, its body and the key after the colon.
+Recipe: TypeAlias = tuple[CurveName, Callable[[], Floats]]
+"""A curve's name, and the function that computes its values over the whole recording."""
+
+
+class CurveKind(NamedTuple):
+    """One kind of curve.
 
     Attributes:
         example: A key of this kind, for help texts.
-        offer: Lists what may follow the colon for this recording.
-        name: Returns the curve's name, or raises `CurveError`.
-        compute: Returns (samples,) values and their rate in Hz.
+        offer: Lists what may follow the colon for a recording and its body.
+        find: Takes those two and what was typed after the colon. It may raise `CurveError`.
     """
 
     example: str
     offer: Callable[[Recording, Body], Iterable[str]]
-    name: Callable[[Recording, Body, str], CurveName]
-    compute: Callable[[Recording, Body, str], tuple[Floats, float]]
+    find: Callable[[Recording, Body, str], Recipe]
 
 
 def match_name(typed: str, names: Iterable[str], what: str, recording: Recording) -> str:

@@ -1,14 +1,13 @@
 """The table of the kinds of curve, and the functions that look a key up in it."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Final
 
 from movelab.core import ReadError, Recording
 from movelab.kinematics.body.body_guess import Body
 from movelab.kinematics.curves import angle_curves, file_curves, point_curves
-from movelab.kinematics.curves.curve import Curve, CurveError, CurveKind, CurveName
+from movelab.kinematics.curves.curve import Curve, CurveError, CurveKind, CurveName, Recipe
 
 CURVE_KINDS: Final[dict[str, CurveKind]] = {
     "angle": angle_curves.ANGLE,
@@ -32,7 +31,7 @@ def offered_curves(recording: Recording, body: Body) -> list[CurveName]:
     for kind in CURVE_KINDS.values():
         # The cache keeps the points while the file is away, but not the file's other signals.
         with suppress(ReadError):
-            names += [kind.name(recording, body, what) for what in kind.offer(recording, body)]
+            names += [kind.find(recording, body, what)[0] for what in kind.offer(recording, body)]
     return names
 
 
@@ -41,26 +40,34 @@ def find_curve(recording: Recording, body: Body, key: str) -> CurveName:
 
     Raises `CurveError` if the key is malformed, or the recording lacks what the curve needs.
     """
-    kind, _, what = key.partition(":")
-    if kind.strip().lower() not in CURVE_KINDS or not what.strip():
-        examples = ", ".join(known.example for known in CURVE_KINDS.values())
-        raise CurveError(f"“{key}” is not a curve. Write it like one of these: {examples}.")
-    return CURVE_KINDS[kind.strip().lower()].name(recording, body, what)
+    return _recipe(recording, body, key)[0]
 
 
 def compute_curve(recording: Recording, body: Body, key: str) -> Curve:
     """Return the curve that a typed key means. Raises `CurveError` as `find_curve` does."""
-    name = find_curve(recording, body, key)
-    kind, _, what = name.key.partition(":")
-    values, rate = CURVE_KINDS[kind].compute(recording, body, what)
+    name, compute = _recipe(recording, body, key)
+    values = compute()
+    # Every curve lasts as long as its recording, so its length gives its rate.
+    rate = recording.rate * len(values) / recording.frames
     return Curve(name.key, name.title, name.unit, rate, values)
+
+
+def _recipe(recording: Recording, body: Body, key: str) -> Recipe:
+    kind, _, what = key.partition(":")
+    if kind.strip().lower() not in CURVE_KINDS or not what.strip():
+        examples = ", ".join(known.example for known in CURVE_KINDS.values())
+        raise CurveError(f"“{key}” is not a curve. Write it like one of these: {examples}.")
+    return CURVE_KINDS[kind.strip().lower()].find(recording, body, what)
 
 
 def other_side(recording: Recording, body: Body, key: str) -> CurveName | None:
     """Return the same curve for the other side of the body, or None if there is none."""
-    for candidate in _with_side_swapped(key):
+    if key.startswith("distance:"):
+        return None
+    for found in _SIDE_WORDS.finditer(key, key.find(":") + 1):
+        swapped = key[: found.start()] + _OPPOSITE[found[0].lower()] + key[found.end() :]
         with suppress(CurveError, ReadError):
-            return find_curve(recording, body, candidate)
+            return find_curve(recording, body, swapped)
     return None
 
 
@@ -68,11 +75,3 @@ def side_of(key: str, other_key: str) -> str:
     """Return "left" or "right" for a key, given the key of the same curve on the other side."""
     # They first differ where one says "left" or "L", and that comes before "right" or "R".
     return "left" if key.lower() < other_key.lower() else "right"
-
-
-def _with_side_swapped(key: str) -> Iterator[str]:
-    """Yield the key with one word or letter for a side swapped, for each that it holds."""
-    if key.startswith("distance:"):
-        return
-    for found in _SIDE_WORDS.finditer(key, key.find(":") + 1):
-        yield key[: found.start()] + _OPPOSITE[found[0].lower()] + key[found.end() :]

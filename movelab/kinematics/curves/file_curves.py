@@ -7,8 +7,9 @@ import numpy as np
 
 from movelab.core import Floats, Recording
 from movelab.kinematics.body.body_guess import Body
-from movelab.kinematics.curves.curve import CurveError, CurveKind, CurveName, match_name
+from movelab.kinematics.curves.curve import CurveError, CurveKind, CurveName, Recipe, match_name
 from movelab.kinematics.curves.point_curves import AXES, split_axis
+from movelab.kinematics.vectors import mean_of_known
 
 # The usual linear envelope: movement artefacts lie below the first, and bursts below the second.
 _HIGH_PASS_HZ = 20.0
@@ -20,31 +21,23 @@ def _outputs_and_axes(recording: Recording, _: Body) -> Iterator[str]:
     return map(":".join, product(recording.model_outputs, AXES))
 
 
-def _output_name(recording: Recording, _: Body, text: str) -> CurveName:
+def _output(recording: Recording, _: Body, text: str) -> Recipe:
     typed, axis = split_axis(text)
     name = match_name(typed, recording.model_outputs, "model output", recording)
-    unit = recording.model_outputs[name].unit
-    title = f"{name}, {AXES[axis]}"
-    return CurveName(f"model:{name}:{AXES[axis]}", title, "°" if unit == "deg" else unit)
+    signal, letter = recording.model_outputs[name], AXES[axis]
+    unit = "°" if signal.unit == "deg" else signal.unit
+    curve = CurveName(f"model:{name}:{letter}", f"{name}, {letter}", unit)
+    return curve, lambda: signal.values[:, axis].copy()
 
 
-def _output(recording: Recording, _: Body, text: str) -> tuple[Floats, float]:
-    name, axis = split_axis(text)
-    signal = recording.model_outputs[name]
-    return signal.values[:, axis].copy(), signal.rate
-
-
-def _channel_name(recording: Recording, _: Body, typed: str) -> CurveName:
+def _channel(recording: Recording, _: Body, typed: str) -> Recipe:
     name = match_name(typed, recording.analog, "analog channel", recording)
-    if recording.analog[name].kind == "uncalibrated":
-        # Files call these newtons too. The true force is among the model outputs.
-        return CurveName(f"analog:{name}", f"{name} (uncalibrated)", "")
-    return CurveName(f"analog:{name}", name, recording.analog[name].unit)
-
-
-def _channel(recording: Recording, _: Body, name: str) -> tuple[Floats, float]:
     signal = recording.analog[name]
-    return signal.values, signal.rate
+    curve = CurveName(f"analog:{name}", name, signal.unit)
+    if signal.kind == "uncalibrated":
+        # Files call these newtons too. The true force is among the model outputs.
+        curve = curve._replace(title=f"{name} (uncalibrated)", unit="")
+    return curve, lambda: signal.values
 
 
 def _possible_emg(recording: Recording, _: Body) -> Iterator[str]:
@@ -55,29 +48,28 @@ def _possible_emg(recording: Recording, _: Body) -> Iterator[str]:
             yield name
 
 
-def _envelope_name(recording: Recording, _: Body, typed: str) -> CurveName:
+def _emg(recording: Recording, _: Body, typed: str) -> Recipe:
     name = match_name(typed, recording.analog, "analog channel", recording)
-    if recording.analog[name].rate < _SLOWEST_EMG_HZ:
+    signal = recording.analog[name]
+    if signal.rate < _SLOWEST_EMG_HZ:
         raise CurveError(f"An EMG envelope needs {_SLOWEST_EMG_HZ:g} Hz, and “{name}” has less.")
-    return CurveName(f"envelope:{name}", f"EMG envelope of {name}", recording.analog[name].unit)
+    curve = CurveName(f"envelope:{name}", f"EMG envelope of {name}", signal.unit)
+    return curve, lambda: _envelope(signal.values, signal.rate)
 
 
-def _envelope(recording: Recording, _: Body, name: str) -> tuple[Floats, float]:
+def _envelope(emg: Floats, rate: float) -> Floats:
     from scipy.signal import butter, sosfiltfilt
 
-    signal = recording.analog[name]
-    known = np.isfinite(signal.values)
-    if not known.any():
-        return signal.values, signal.rate
-    values = np.where(known, signal.values - signal.values[known].mean(), 0)
-    padding = min(round(signal.rate / _LOW_PASS_HZ), len(values) - 1)
-    high = butter(2, _HIGH_PASS_HZ, "highpass", fs=signal.rate, output="sos")
-    low = butter(2, _LOW_PASS_HZ, fs=signal.rate, output="sos")
+    known = np.isfinite(emg)
+    values = np.where(known, emg - mean_of_known(emg), 0)
+    padding = min(round(rate / _LOW_PASS_HZ), len(values) - 1)
+    high = butter(2, _HIGH_PASS_HZ, "highpass", fs=rate, output="sos")
+    low = butter(2, _LOW_PASS_HZ, fs=rate, output="sos")
     rectified = np.abs(sosfiltfilt(high, values, padlen=padding))
     envelope = np.maximum(sosfiltfilt(low, rectified, padtype="even", padlen=padding), 0)
-    return np.where(known, envelope, np.nan), signal.rate
+    return np.where(known, envelope, np.nan)
 
 
-MODEL = CurveKind("model:LKneeAngles:x", _outputs_and_axes, _output_name, _output)
-ANALOG = CurveKind("analog:Fz1", lambda recording, _: recording.analog, _channel_name, _channel)
-ENVELOPE = CurveKind("envelope:EMG1", _possible_emg, _envelope_name, _envelope)
+MODEL = CurveKind("model:LKneeAngles:x", _outputs_and_axes, _output)
+ANALOG = CurveKind("analog:Fz1", lambda recording, _: recording.analog, _channel)
+ENVELOPE = CurveKind("envelope:EMG1", _possible_emg, _emg)

@@ -5,18 +5,17 @@ role with several points stands for their centre, and works across marker sets.
 """
 
 from collections.abc import Iterator
-from functools import partial
 from itertools import combinations, product
 
 import numpy as np
 
-from movelab.core import Floats, Recording
+from movelab.core import Recording
 from movelab.kinematics.body.body_guess import Body
 from movelab.kinematics.body.point_names import SIDES
 from movelab.kinematics.body.roles import Points, hand_points
-from movelab.kinematics.curves.curve import CurveError, CurveKind, CurveName, match_name
-from movelab.kinematics.signals.paths import speed, trajectory
-from movelab.kinematics.signals.smoothing import derivative, smoothed
+from movelab.kinematics.curves.curve import CurveError, CurveKind, CurveName, Recipe, match_name
+from movelab.kinematics.signals.paths import trajectory, velocity
+from movelab.kinematics.signals.smoothing import derivative
 from movelab.kinematics.vectors import length
 
 AXES = ("x", "y", "z")
@@ -55,60 +54,43 @@ def _find(recording: Recording, body: Body, typed: str) -> tuple[str, str, Point
     return name, name if name in recording.point_names else f"the {role}", known[name]
 
 
-def _path(recording: Recording, body: Body, typed: str) -> Floats:
-    return trajectory(recording, _find(recording, body, typed)[2])
-
-
-def _name_of_one(kind: str, unit: str, recording: Recording, body: Body, typed: str) -> CurveName:
-    name, title, points = _find(recording, body, typed)
-    return CurveName(f"{kind}:{name}", f"{kind.capitalize()} of {title}", unit, points)
-
-
-def _position_name(recording: Recording, body: Body, text: str) -> CurveName:
+def _position(recording: Recording, body: Body, text: str) -> Recipe:
     typed, axis = split_axis(text)
     name, title, points = _find(recording, body, typed)
     letter = AXES[axis]
-    return CurveName(f"position:{name}:{letter}", f"Position of {title}, {letter}", "m", points)
+    curve = CurveName(f"position:{name}:{letter}", f"Position of {title}, {letter}", "m", points)
+    return curve, lambda: trajectory(recording, points)[:, axis].copy()
 
 
-def _position(recording: Recording, body: Body, text: str) -> tuple[Floats, float]:
-    typed, axis = split_axis(text)
-    return _path(recording, body, typed)[:, axis].copy(), recording.rate
+def _height(recording: Recording, body: Body, typed: str) -> Recipe:
+    name, title, points = _find(recording, body, typed)
+    curve = CurveName(f"height:{name}", f"Height of {title}", "m", points)
+    return curve, lambda: trajectory(recording, points) @ np.array(body.up)
 
 
-def _height(recording: Recording, body: Body, typed: str) -> tuple[Floats, float]:
-    return _path(recording, body, typed) @ np.array(body.up), recording.rate
+def _speed(recording: Recording, body: Body, typed: str) -> Recipe:
+    name, title, points = _find(recording, body, typed)
+    curve = CurveName(f"speed:{name}", f"Speed of {title}", "m/s", points)
+    return curve, lambda: length(velocity(recording, points))
 
 
-def _speed(recording: Recording, body: Body, typed: str) -> tuple[Floats, float]:
-    return speed(recording, [_find(recording, body, typed)[2]]), recording.rate
+def _acceleration(recording: Recording, body: Body, typed: str) -> Recipe:
+    name, title, points = _find(recording, body, typed)
+    curve = CurveName(f"acceleration:{name}", f"Acceleration of {title}", "m/s²", points)
+    return curve, lambda: length(derivative(velocity(recording, points), recording.rate))
 
 
-def _acceleration(recording: Recording, body: Body, typed: str) -> tuple[Floats, float]:
-    rate = recording.rate
-    path = smoothed(_path(recording, body, typed), rate)
-    return length(derivative(derivative(path, rate), rate)), rate
-
-
-def _pair(recording: Recording, body: Body, text: str) -> tuple[str, str]:
-    """Split "A,B". A point's own name may hold a comma, so each comma is tried."""
-    commas = [place for place, letter in enumerate(text) if letter == ","]
-    if not commas:
+def _distance(recording: Recording, body: Body, text: str) -> Recipe:
+    # A point's own name may hold a comma, so each comma is tried.
+    pairs = [(text[:at], text[at + 1 :]) for at, letter in enumerate(text) if letter == ","]
+    if not pairs:
         raise CurveError("A distance needs two points, as in distance:left_hand,right_hand.")
     known = named_points(recording, body)
-    pairs = [(text[:place], text[place + 1 :]) for place in commas]
-    return max(pairs, key=lambda pair: (pair[0] in known) + (pair[1] in known))
-
-
-def _distance_name(recording: Recording, body: Body, text: str) -> CurveName:
-    one, other = (_find(recording, body, typed) for typed in _pair(recording, body, text))
-    title = f"Distance from {one[1]} to {other[1]}"
-    return CurveName(f"distance:{one[0]},{other[0]}", title, "m", one[2] + other[2])
-
-
-def _distance(recording: Recording, body: Body, text: str) -> tuple[Floats, float]:
-    one, other = (_path(recording, body, typed) for typed in _pair(recording, body, text))
-    return length(one - other), recording.rate
+    pair = max(pairs, key=lambda pair: (pair[0] in known) + (pair[1] in known))
+    names, titles, (one, other) = zip(*(_find(recording, body, end) for end in pair), strict=True)
+    title = f"Distance from {' to '.join(titles)}"
+    curve = CurveName(f"distance:{','.join(names)}", title, "m", one + other)
+    return curve, lambda: length(trajectory(recording, one) - trajectory(recording, other))
 
 
 def _usual_pairs(recording: Recording, body: Body) -> Iterator[str]:
@@ -121,13 +103,8 @@ def _points_and_axes(recording: Recording, body: Body) -> Iterator[str]:
     return map(":".join, product(named_points(recording, body), AXES))
 
 
-SPEED = CurveKind("speed:right_hand", named_points, partial(_name_of_one, "speed", "m/s"), _speed)
-ACCELERATION = CurveKind(
-    "acceleration:left_foot",
-    named_points,
-    partial(_name_of_one, "acceleration", "m/s²"),
-    _acceleration,
-)
-HEIGHT = CurveKind("height:pelvis", named_points, partial(_name_of_one, "height", "m"), _height)
-POSITION = CurveKind("position:RHEE:z", _points_and_axes, _position_name, _position)
-DISTANCE = CurveKind("distance:left_hand,right_hand", _usual_pairs, _distance_name, _distance)
+SPEED = CurveKind("speed:right_hand", named_points, _speed)
+ACCELERATION = CurveKind("acceleration:left_foot", named_points, _acceleration)
+HEIGHT = CurveKind("height:pelvis", named_points, _height)
+POSITION = CurveKind("position:RHEE:z", _points_and_axes, _position)
+DISTANCE = CurveKind("distance:left_hand,right_hand", _usual_pairs, _distance)

@@ -8,7 +8,7 @@ from movelab.core import Floats, Recording
 from movelab.kinematics.body.landmarks import Landmarks
 from movelab.kinematics.body.roles import Points
 from movelab.kinematics.signals.smoothing import smoothed
-from movelab.kinematics.vectors import across, mean_in, rotation_matrices, unit
+from movelab.kinematics.vectors import across, mean_of_known, rotation_matrices, seen_from, unit
 
 
 def hand_axes(
@@ -49,10 +49,10 @@ def _from_orientation(
         forearm = recording.orientations.get(elbow[0])
         end = marks.roles.get(f"{side}_wrist") or marks.roles[f"{side}_hand"]
         frame = axes if forearm is None else rotation_matrices(forearm)
-        along = _nearest_axis(mean_in(frame, at[end] - at[elbow]), along)
+        along = _nearest_axis(mean_of_known(seen_from(frame, at[end] - at[elbow])), along)
     thumbward = np.eye(3)[2 if along[0] else 0]
     if arrow := marks.hands[side].thumbward:
-        local = across(mean_in(axes, at[arrow[1]] - at[arrow[0]]), along)
+        local = across(mean_of_known(seen_from(axes, at[arrow[1]] - at[arrow[0]])), along)
         thumbward = _nearest_axis(local, thumbward)
     directions = smoothed(axes @ np.stack([along, thumbward], axis=1), recording.rate)
     return directions[:, :, 0], directions[:, :, 1]

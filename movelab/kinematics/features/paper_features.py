@@ -17,33 +17,20 @@ def joint_angles(pose: Pose) -> dict[str, Floats]:
     Each is the angle between the two lines that meet at the joint, so a straight elbow or knee
     is pi. The shoulder's and the hip's second line runs to the trunk's origin.
     """
-    at = pose.positions
-    trunk = np.zeros_like(pose.origin)
-    corners = {}
+    at, angles = dict(pose.positions), {}
+    if "back" in at or ("left_shoulder" in at and "right_shoulder" in at):
+        at["trunk"] = np.zeros_like(pose.origin)
     for side in SIDES:
-        shoulder, elbow, hip, knee, foot = (
-            at.get(f"{side}_{kind}") for kind in ("shoulder", "elbow", "hip", "knee", "foot")
-        )
-        corners[f"{side}_elbow"] = (
-            shoulder,
-            elbow,
-            at.get(f"{side}_wrist", at.get(f"{side}_hand")),
-        )
-        corners[f"{side}_knee"] = (hip, knee, foot)
-        both_shoulders = "left_shoulder" in at and "right_shoulder" in at
-        if both_shoulders or "back" in at:
-            corners[f"{side}_shoulder"] = (trunk, shoulder, elbow)
-            corners[f"{side}_hip"] = (trunk, hip, knee)
-    whole = {
-        joint: (first, middle, last)
-        for joint, (first, middle, last) in corners.items()
-        if first is not None and middle is not None and last is not None
-    }
-    if not whole:
-        return {}
-    points = np.array(list(whole.values()))
-    angles = angle(points[:, 0] - points[:, 1], points[:, 2] - points[:, 1])
-    return dict(zip(whole, angles, strict=True))
+        wrist = f"{side}_wrist" if f"{side}_wrist" in at else f"{side}_hand"
+        for first, joint, last in (
+            (f"{side}_shoulder", f"{side}_elbow", wrist),
+            (f"{side}_hip", f"{side}_knee", f"{side}_foot"),
+            ("trunk", f"{side}_shoulder", f"{side}_elbow"),
+            ("trunk", f"{side}_hip", f"{side}_knee"),
+        ):
+            if {first, joint, last} <= at.keys():
+                angles[joint] = angle(at[first] - at[joint], at[last] - at[joint])
+    return angles
 
 
 def paper_channels(pose: Pose) -> dict[str, Floats]:
@@ -57,23 +44,19 @@ def paper_channels(pose: Pose) -> dict[str, Floats]:
     """
     handed = any(f"{side}_hand" in pose.positions for side in SIDES)
     roles = [role for role in pose.positions if role in _ARM_ROLES or not handed]
-    angles = {joint: v for joint, v in joint_angles(pose).items() if joint in roles}
     channels: dict[str, Floats] = {}
 
     def add_vector(name: str, vector: Floats) -> None:
         channels[f"{name}_x"], channels[f"{name}_y"], channels[f"{name}_z"] = vector.T
 
-    if roles:
-        positions = np.array([pose.positions[role] for role in roles]).swapaxes(0, 1)
-        for role, speed in zip(roles, length(derivative(positions, pose.rate)).T, strict=True):
-            add_vector(role, pose.positions[role])
-            channels[f"{role}_speed"] = speed
+    for role in roles:
+        add_vector(role, pose.positions[role])
+        channels[f"{role}_speed"] = length(derivative(pose.positions[role], pose.rate))
     for side, axes in pose.hand_axes.items():
         for name, direction in zip(("along", "thumb"), axes.swapaxes(0, 1), strict=False):
             add_vector(f"{side}_hand_{name}", direction)
-    if angles:
-        velocities = derivative(np.array(list(angles.values())).T, pose.rate).T
-        for (joint, values), velocity in zip(angles.items(), velocities, strict=True):
+    for joint, values in joint_angles(pose).items():
+        if joint in roles:
             channels[f"{joint}_angle"] = values
-            channels[f"{joint}_angle_velocity"] = velocity
+            channels[f"{joint}_angle_velocity"] = derivative(values, pose.rate)
     return channels

@@ -5,15 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from movelab.core import Floats, Mask, Recording
+from movelab.core import Floats, Recording
 from movelab.kinematics.body.body_guess import Body
-from movelab.kinematics.body.landmarks import Landmarks, landmarks_of
-from movelab.kinematics.body.roles import Points
+from movelab.kinematics.body.landmarks import landmarks_of
+from movelab.kinematics.body.sampling import columns_of
 from movelab.kinematics.features.hands import hand_axes
 from movelab.kinematics.features.trunk import trunk_frame
 from movelab.kinematics.signals.gaps import fill_gaps
 from movelab.kinematics.signals.paths import centre_of
 from movelab.kinematics.signals.smoothing import smoothed
+from movelab.kinematics.vectors import seen_from
 
 
 @dataclass(frozen=True)
@@ -40,41 +41,18 @@ class Pose:
 def pose(recording: Recording, body: Body) -> Pose:
     """Return a body's roles in the frame of its trunk. See `trunk_frame` if it has none."""
     names, roles = tuple(recording.point_names), tuple(body.roles_in(recording).items())
-    unusable = frozenset(recording.unmeasured)
-    marks = landmarks_of(names, roles, unusable)
-    points = fill_gaps(recording, marks.points).positions
-    has_gaps = np.isnan(points.sum(axis=0)[:, 0])
-    if unseen := {
-        marks.points[i] for i in np.flatnonzero(has_gaps) if np.isnan(points[:, i, 0]).all()
-    }:
-        marks = landmarks_of(names, roles, unusable | unseen)
-        points = fill_gaps(recording, marks.points).positions
-        has_gaps = np.isnan(points.sum(axis=0)[:, 0])
-    centres = smoothed(_centres(marks, points, has_gaps), recording.rate)
-    at: dict[Points, Floats] = {group: centres[:, i] for group, i in marks.groups.items()}
+    marks = landmarks_of(names, roles, recording.unmeasured)
+    filled = fill_gaps(recording, marks.points)
+    columns = columns_of(marks.points)
+    if unseen := {name for name in columns if np.isnan(filled[:, columns[name], 0]).all()}:
+        marks = landmarks_of(names, roles, recording.unmeasured | unseen)
+    centres = np.empty((recording.frames, len(marks.groups), 3), filled.dtype, order="F")
+    for index, group in enumerate(marks.groups):
+        centres[:, index] = centre_of(filled[:, [columns[name] for name in group]])
+    centres = smoothed(centres, recording.rate)
+    at = dict(zip(marks.groups, centres.swapaxes(0, 1), strict=True))
     origin, axes = trunk_frame(recording, marks, at, np.array(body.up, centres.dtype))
-    in_lab = centres.take([marks.groups[group] for group in marks.roles.values()], axis=1)
-    local = (in_lab - origin[:, None]) @ np.ascontiguousarray(axes)
-    hands = {side: hand_axes(recording, marks, at, side) for side in marks.hands}
-    return Pose(
-        origin,
-        axes,
-        {role: local[:, i] for i, role in enumerate(marks.roles)},
-        {side: directions @ axes for side, directions in hands.items() if directions is not None},
-        recording.rate,
-    )
-
-
-def _centres(marks: Landmarks, points: Floats, has_gaps: Mask) -> Floats:
-    """Return (frames, groups, 3) from (frames, points, 3)."""
-    if not marks.groups:
-        return points
-    # One large product is much quicker than a small one for each frame.
-    weights = np.kron(marks.weights.T, np.eye(3)).astype(points.dtype)
-    known = np.where(np.isnan(points), 0, points) if has_gaps.any() else points
-    centres: Floats = (known.reshape(len(points), -1) @ weights).reshape(len(points), -1, 3)
-    for group, index in marks.groups.items():
-        columns = [marks.points.index(name) for name in group]
-        if has_gaps[columns].any():
-            centres[:, index] = centre_of(points.take(columns, axis=1))
-    return centres
+    positions = {role: seen_from(axes, at[group] - origin) for role, group in marks.roles.items()}
+    in_lab = {side: hand_axes(recording, marks, at, side) for side in marks.hands}
+    hands = {side: seen_from(axes[:, None], one) for side, one in in_lab.items() if one is not None}
+    return Pose(origin, axes, positions, hands, recording.rate)

@@ -7,6 +7,7 @@ import numpy as np
 from movelab.core import Floats, Recording
 from movelab.kinematics.body.landmarks import Arrow, Landmarks
 from movelab.kinematics.body.roles import Points
+from movelab.kinematics.signals.missing import bridged
 from movelab.kinematics.signals.paths import centre_of
 from movelab.kinematics.vectors import (
     across,
@@ -14,8 +15,8 @@ from movelab.kinematics.vectors import (
     dot,
     frame_from,
     length,
-    mean_in,
     mean_of_known,
+    seen_from,
     unit,
 )
 
@@ -86,11 +87,7 @@ def _patched(values: Floats, substitute: Floats) -> Floats:
 
 def _interpolated(values: Floats) -> Floats | None:
     """Return (frames, 3) with gaps filled by straight lines, or None if all are NaN."""
-    known = np.flatnonzero(~np.isnan(values[:, 0]))
-    if len(known) in (0, len(values)):
-        return values if len(known) else None
-    rows = np.arange(len(values))
-    return np.stack([np.interp(rows, known, values[known, axis]) for axis in range(3)], axis=1)
+    return None if np.isnan(values).all() else bridged(values)
 
 
 def _from_plate(
@@ -105,7 +102,7 @@ def _from_plate(
     plate = frame_from(third - first, second - first)
 
     def fixed(direction: Floats) -> Floats | None:
-        return _interpolated(plate @ mean_in(plate, direction))
+        return _interpolated(plate @ mean_of_known(seen_from(plate, direction)))
 
     upward = fixed(np.broadcast_to(up, first.shape))
     normal = plate[:, :, 1]

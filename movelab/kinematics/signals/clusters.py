@@ -1,28 +1,29 @@
 """Rebuilding a hidden marker from its rigid neighbours, which are called its mates here."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
 from movelab.core import Floats, Ints, Mask, Recording
 from movelab.kinematics.body.point_names import places_of
 from movelab.kinematics.body.sampling import positions_at, spread
+from movelab.kinematics.signals.missing import Missing
 from movelab.kinematics.vectors import (
-    across,
-    deviation,
     dot,
     frame_from,
     length,
+    mean_and_deviation,
     mean_of_known,
+    seen_from,
     unit,
 )
 
 _SAMPLE_ROWS = 96
 _FEWEST_ROWS = 5
 _SELDOM = 0.1
-_POINTS_AT_ONCE = 32
+_SAMPLES_AT_ONCE = 20_000
 _MOST_MATES = 6
 _MOST_TRIADS = 6
 # Metres. The longest body segment, and how far skin lets a marker slide on one.
@@ -30,172 +31,153 @@ _FARTHEST_MATE = 0.45
 _TOLERANCE = 0.012
 # Things at rest keep their distances too: a mate must have followed this many times as far.
 _FOLLOWED = 8
+# For a moment a whole arm can move as one. So the two must be seen for this share, or this long.
+_PROOF_SHARE, _PROOF_SECONDS = 1 / 3, 2.0
 # Two mates leave the turn about their line open, so they carry only a near marker, and not far.
 _PAIR_REACH = 0.08
 _PAIR_SECONDS = 1.0
 
 
-@dataclass(frozen=True)
-class Gaps:
-    """Gaps laid out row by row.
+class _Carriers(NamedTuple):
+    """For each point, two or three mates that can carry it.
 
     Attributes:
-        before, after: For each gap, the rows on either side. They may lie outside the recording.
-        rows, gap, share: For each missing row, itself, its gap and how far through it is (0 to 1).
+        usable: (points,) whether the point has such mates.
+        columns: (points, 1 + k) in the recording: the point's own, and then those of the mates.
+        sides: (points, k) the usual distances between the mates.
+        place: (points, 3) the point's usual place in the frame of three mates; None for two.
     """
 
-    before: Ints
-    after: Ints
-    rows: Ints
-    gap: Ints
-    share: Floats
-
-    @classmethod
-    def of(cls, intervals: Ints) -> "Gaps":
-        """Return the gaps that have these (n, 2) start and stop rows."""
-        starts, stops = intervals.T
-        sizes = stops - starts
-        gap = np.repeat(np.arange(len(intervals)), sizes)
-        inside = np.arange(len(gap)) - (np.cumsum(sizes) - sizes)[gap]
-        return cls(starts - 1, stops, starts[gap] + inside, gap, (inside + 1) / (sizes[gap] + 1))
-
-    def blend(self, ends: Floats, chosen: Ints) -> Floats:
-        """Return (chosen, 3) values that run from the first of (2, gaps, 3) to the second."""
-        first, last = np.where(np.isnan(ends), ends[::-1], ends)[:, self.gap[chosen]]
-        blended: Floats = first + self.share[chosen, None] * (last - first)
-        return blended
+    usable: Mask
+    columns: Ints
+    sides: Floats
+    place: Floats | None
 
 
-@dataclass(frozen=True)
-class Cluster:
-    """The points that move as one with a point.
+def rebuilt(
+    recording: Recording, columns: Ints, missing: Mask, gaps: Ints
+) -> Iterator[tuple[Missing, Floats]]:
+    """Yield samples of some gaps with their (n, 3) positions, which are NaN where mates are lost.
 
-    Attributes:
-        column: The point's column in the recording.
-        mates: The columns of the others, the most rigid first.
-        sample: (rows, points, 3) of the recording, in rows where the point is mostly seen.
+    `missing` is (points, frames) and `gaps` is as from `gaps_in`, both for these `columns`.
     """
+    clusters = {}
+    for point in np.unique(gaps[:, 0]).tolist():
+        cluster, at = _cluster(recording, columns[point], missing[point])
+        if len(cluster) > 2:
+            clusters[point] = cluster, at
+    if not clusters:
+        return
+    members = np.zeros((len(clusters), 1 + _MOST_MATES), int)
+    sample = np.full((_SAMPLE_ROWS, *members.shape, 3), np.nan, np.float32, order="F")
+    for number, (cluster, at) in enumerate(clusters.values()):
+        members[number, : len(cluster)], sample[: len(at), number, : len(cluster)] = cluster, at
+    gaps = gaps[np.isin(gaps[:, 0], list(clusters))]
+    choices = list(_carriers(members, sample))
+    blocks = np.cumsum(gaps[:, 2] - gaps[:, 1]) // _SAMPLES_AT_ONCE
+    for block in np.split(gaps, np.flatnonzero(np.diff(blocks)) + 1):
+        hidden = Missing.of(block, recording.frames)
+        numbered = hidden._replace(columns=np.searchsorted(list(clusters), hidden.columns))
+        found = np.full((len(hidden.rows), 3), np.nan)
+        for carriers in choices:
+            waiting = np.flatnonzero(np.isnan(found[:, 0]) & carriers.usable[numbered.columns])
+            if len(waiting):
+                found[waiting] = _carried(recording, carriers, numbered.only(waiting))
+        yield hidden, found
 
-    column: int
-    mates: list[int]
-    sample: Floats
 
+def _cluster(recording: Recording, column: int, hidden: Mask) -> tuple[list[int], Floats]:
+    """Return the columns of a point and its mates, most rigid first, and (rows, those, 3) samples.
 
-def clusters_of(recording: Recording, hidden: Mapping[int, Mask]) -> Iterator[Cluster]:
-    """Yield the cluster of each point that has one. `hidden` is (frames,) by column."""
-    rows = spread(recording.frames, _SAMPLE_ROWS)
-    # Points that are seldom hidden share one sample, which is much quicker than one each.
-    often_seen = [column for column in hidden if hidden[column][rows].mean() < _SELDOM]
+    `hidden` is (frames,), and true where the point is missing.
+    """
+    rows, frames = spread(len(hidden), _SAMPLE_ROWS), len(hidden)
+    if hidden[rows].mean() >= _SELDOM:
+        seen = np.flatnonzero(~hidden)
+        rows, frames = seen[spread(len(seen), _SAMPLE_ROWS)], len(seen)
     sample = positions_at(recording, rows)
-    for start in range(0, len(often_seen), _POINTS_AT_ONCE):
-        yield from _clusters(recording, sample, often_seen[start : start + _POINTS_AT_ONCE])
-    for column in sorted(hidden.keys() - set(often_seen)):
-        seen = np.flatnonzero(~hidden[column])
-        sample = positions_at(recording, seen[spread(len(seen), _SAMPLE_ROWS)])
-        yield from _clusters(recording, sample, [column])
-
-
-def rebuilt(recording: Recording, cluster: Cluster, gaps: Gaps) -> Floats:
-    """Return the point's (len(gaps.rows), 3) positions in the gaps; NaN where mates are lost."""
-    column, mates, sample = cluster.column, cluster.mates, cluster.sample
-    positions = np.asarray(recording.positions)
-    found = np.full((len(gaps.rows), 3), np.nan)
-    ends = np.clip([gaps.before, gaps.after], 0, len(positions) - 1)
-    at_ends = positions[ends, column]
-    waiting = np.arange(len(gaps.rows))
-    with np.errstate(invalid="ignore"):
-        for triad, usual in _triads(sample, column, mates):
-            corners = positions[gaps.rows[waiting, None], triad]
-            fits = _keeps_shape(corners, sample[:, triad])
-            local = _local(positions[ends[..., None], triad], at_ends)
-            # If the marker comes back elsewhere on the cluster, it did not move with it.
-            fits &= ~np.logical_or(*(length(local - usual) > 4 * _TOLERANCE))[gaps.gap[waiting]]
-            offsets = gaps.blend(local, waiting[fits])
-            offsets = np.where(np.isnan(offsets), usual, offsets)
-            origin, axes = _triad_frame(corners[fits])
-            found[waiting[fits]] = origin + np.einsum("nij,nj->ni", axes, offsets)
-            waiting = waiting[~fits]
-            if not len(waiting):
-                return found
-        brief = gaps.after - gaps.before - 1 <= _PAIR_SECONDS * recording.rate
-        waiting = waiting[brief[gaps.gap[waiting]]]
-        distance = mean_of_known(length(sample[:, mates] - sample[:, [column]]))
-        near = [mate for mate, far in zip(mates, distance, strict=True) if far < _PAIR_REACH]
-        for pair in map(list, combinations(near[:3], 2)):
-            corners = positions[gaps.rows[waiting, None], pair]
-            carried = _carried(corners, positions[ends[..., None], pair], at_ends, gaps, waiting)
-            fits = _keeps_shape(corners, sample[:, pair]) & np.isfinite(carried[:, 0])
-            found[waiting[fits]] = carried[fits]
-            waiting = waiting[~fits]
-    return found
-
-
-def _clusters(recording: Recording, sample: Floats, columns: list[int]) -> Iterator[Cluster]:
-    """Yield the clusters of those of the points that have two mates or more."""
-    names = tuple(recording.point_names)
-    distances = length(sample[:, None] - sample[:, columns, None])
-    slack, distance = deviation(distances), mean_of_known(distances)
-    followed = length(deviation(sample)) > np.maximum(_FOLLOWED * slack, _TOLERANCE)
+    distances = length(sample - sample[:, [column]])
+    distance, slack = mean_and_deviation(distances)
     close = (slack < _TOLERANCE) & (distance < _FARTHEST_MATE) & (distance > 1e-3)
-    close &= np.isfinite(distances).sum(axis=0) >= _FEWEST_ROWS
-    places, looseness = places_of(names), slack + 0.01 * distance
-    for number, column in enumerate(columns):
-        own, mates = places[names[column]], []
-        for mate in np.flatnonzero(close[number]).tolist():
-            place = places[names[mate]]
-            named_alike = (place.owner, place.side, place.part) == (own.owner, own.side, own.part)
-            if names[mate] not in recording.unmeasured and (
-                followed[number, mate] or (own.part and named_alike)
-            ):
-                mates.append(mate)
-        if len(mates) > 1 and names[column] not in recording.unmeasured:
-            mates.sort(key=looseness[number].__getitem__)
-            yield Cluster(column, mates[:_MOST_MATES], sample)
+    together = np.isfinite(distances).sum(axis=0)
+    near = np.flatnonzero(close & (together >= _FEWEST_ROWS))
+    near = near[np.argsort((slack + 0.01 * distance)[near], kind="stable")]
+    travel = length(mean_and_deviation(sample[:, near])[1])
+    followed = travel > np.maximum(_FOLLOWED * slack[near], _TOLERANCE)
+    enough = min(_PROOF_SHARE * len(hidden), _PROOF_SECONDS * recording.rate)
+    followed &= together[near] * frames >= enough * len(rows)
+    names = tuple(recording.point_names)
+    places, own = places_of(names), names[column]
+    mates = [
+        mate
+        for mate, has_followed in zip(near.tolist(), followed, strict=True)
+        if recording.unmeasured.isdisjoint((own, names[mate]))
+        and (has_followed or places[own].shares_part(places[names[mate]]))
+    ]
+    cluster = [column, *mates[:_MOST_MATES]]
+    return cluster, sample[:, cluster]
 
 
-def _triads(sample: Floats, column: int, mates: list[int]) -> list[tuple[Ints, Floats]]:
-    """Return the triples of mates that predict the point best, and its place on each."""
-    if len(mates) < 3:
-        return []
-    triads = np.array(list(combinations(mates, 3)))
-    corners = sample[:, triads]
-    local = _local(corners, sample[:, [column]])
-    error, usual = length(deviation(local)), mean_of_known(local)
-    base = unit(corners[:, :, 1] - corners[:, :, 0])
-    height = mean_of_known(length(across(corners[:, :, 2] - corners[:, :, 0], base)))
-    good = (error < _TOLERANCE) & (height > _TOLERANCE / 2)
+def _carriers(members: Ints, sample: Floats) -> Iterator[_Carriers]:
+    """Yield the triples of mates that predict each point best, and then pairs of near mates.
+
+    `members` is (points, 1 + mates) from `_cluster`, and `sample` is (rows, points, 1 + mates, 3).
+    """
+    points = np.arange(len(members))
+
+    def of(usable: Mask, mates: Ints, place: Floats | None) -> _Carriers:
+        sides = mean_of_known(_sides(np.asfortranarray(sample[:, points[:, None], mates])))
+        columns = np.column_stack([members[:, 0], members[points[:, None], mates]])
+        return _Carriers(usable, columns, sides, place)
+
+    triads = np.array(list(combinations(range(1, 1 + _MOST_MATES), 3)))
+    first, second, third = (np.asfortranarray(sample[:, :, corner]) for corner in triads.T)
+    origin, axes = _frame(first, second, third)
+    local = seen_from(axes, sample[:, :, :1] - origin)
+    usual, deviation = mean_and_deviation(local)
+    height = mean_of_known(dot(third - first, axes[..., 0]))
+    good = (length(deviation) < _TOLERANCE) & (height > _TOLERANCE / 2)
     good &= np.isfinite(local[..., 0]).sum(axis=0) >= _FEWEST_ROWS
-    return [(triads[i], usual[i]) for i in np.argsort(error) if good[i]][:_MOST_TRIADS]
+    for best in np.argsort(np.where(good, length(deviation), np.inf)).T[:_MOST_TRIADS]:
+        yield of(good[points, best], triads[best], usual[points, best])
+    near = mean_of_known(length(sample[:, :, 1:] - sample[:, :, :1])) < _PAIR_REACH
+    order = np.argsort(~near, kind="stable")
+    for pair in combinations(range(3), 2):
+        yield of(near.sum(axis=1) > pair[1], 1 + order[:, pair], None)
 
 
-def _triad_frame(corners: Floats) -> tuple[Floats, Floats]:
-    first, second, third = corners[..., 0, :], corners[..., 1, :], corners[..., 2, :]
+@np.errstate(invalid="ignore")
+def _carried(recording: Recording, carriers: _Carriers, hidden: Missing) -> Floats:
+    """Return the (n, 3) positions of samples; NaN where the mates are not as far apart as usual."""
+    rows, columns = np.column_stack([hidden.rows, hidden.ends]), carriers.columns[hidden.columns]
+    # (n, 3, 1 + k, 3): the point and its mates in the sample's row, and at the ends of its gap.
+    at = np.asfortranarray(recording.positions[rows[..., None], columns[:, None]])
+    own, *mates = np.moveaxis(at, 2, 0)
+    errors = np.abs(_sides(at[:, 0, 1:]) - carriers.sides[hidden.columns])
+    fits = errors.max(axis=1) < 2 * _TOLERANCE
+    if carriers.place is None:
+        middle, line = (mates[0] + mates[1]) / 2, unit(mates[1] - mates[0])
+        offsets = (own - middle)[:, 1:]
+        # Two reflections make the least turn from the line at an end to the present one.
+        for normal in (unit(line[:, 1:] + line[:, :1]), line[:, :1]):
+            offsets = offsets - 2 * dot(offsets, normal)[..., None] * normal
+        found = middle[:, 0] + hidden.between(offsets)
+        fits &= np.diff(hidden.ends)[:, 0] - 1 <= _PAIR_SECONDS * recording.rate
+    else:
+        (origin, axes), usual = _frame(*mates), carriers.place[hidden.columns]
+        local = seen_from(axes, own - origin)[:, 1:]
+        offset = np.where(np.isnan(between := hidden.between(local)), usual, between)
+        found = origin[:, 0] + np.einsum("nij,nj->ni", axes[:, 0], offset)
+        # If the marker comes back elsewhere on the cluster, it did not move with it.
+        fits &= ~(length(local - usual[:, None]) > 4 * _TOLERANCE).any(axis=1)
+    return np.where(fits[:, None], found, np.nan)
+
+
+def _frame(first: Floats, second: Floats, third: Floats) -> tuple[Floats, Floats]:
+    """Return the (..., 3) origin and the (..., 3, 3) axes that three points fix."""
     return (first + second + third) / 3, frame_from(third - first, second - first)
 
 
-def _local(corners: Floats, point: Floats) -> Floats:
-    origin, axes = _triad_frame(corners)
-    local: Floats = np.einsum("...ij,...i->...j", axes, point - origin)
-    return local
-
-
-def _keeps_shape(corners: Floats, usual: Floats) -> Mask:
-    """Return for each row of (rows, mates, 3) whether all are seen, as far apart as usual."""
-    before = np.arange(corners.shape[1]) - 1
-    sides, usual_sides = (length(c - c.take(before, axis=1)) for c in (corners, usual))
-    return np.asarray((np.abs(sides - mean_of_known(usual_sides)) < 2 * _TOLERANCE).all(axis=1))
-
-
-def _carried(pair: Floats, pair_at_ends: Floats, at_ends: Floats, gaps: Gaps, rows: Ints) -> Floats:
-    """Return a point that moves with two mates, and turns least about the line between them."""
-    line = unit(pair[:, 1] - pair[:, 0])
-    line_at_ends = unit(pair_at_ends[..., 1, :] - pair_at_ends[..., 0, :])
-    offsets = at_ends - pair_at_ends.mean(axis=-2)
-    old, offsets = line_at_ends[:, gaps.gap[rows]], offsets[:, gaps.gap[rows]]
-    # Two reflections make the least rotation from the old line to the present one.
-    halfway = unit(old + line)
-    offsets = offsets - 2 * dot(offsets, halfway)[..., None] * halfway
-    offsets = offsets - 2 * dot(offsets, line)[..., None] * line
-    first, last = np.where(np.isnan(offsets), offsets[::-1], offsets)
-    carried: Floats = pair.mean(axis=1) + first + gaps.share[rows, None] * (last - first)
-    return carried
+def _sides(corners: Floats) -> Floats:
+    """Return the (..., k) distances from each of (..., k, 3) points to the one before it."""
+    return length(corners - np.roll(corners, 1, axis=-2))

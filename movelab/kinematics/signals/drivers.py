@@ -13,7 +13,7 @@ from movelab.kinematics.body.point_names import SIDES
 from movelab.kinematics.body.roles import Points, Roles, named_roles
 from movelab.kinematics.body.sampling import Sample
 from movelab.kinematics.signals.paths import trajectory
-from movelab.kinematics.vectors import dot, frame_from, mean_of_known
+from movelab.kinematics.vectors import dot, frame_from, mean_of_known, seen_from
 
 POINT: Final = "point:"
 
@@ -165,6 +165,5 @@ def _seen_from_trunk(path: Floats, recording: Recording, body: Body) -> Floats:
             sideways = trajectory(recording, left) - trajectory(recording, right)
             pelvis = roles.get("pelvis", chest)
             up = np.array(body.up) if pelvis == chest else origin - trajectory(recording, pelvis)
-            seen: Floats = np.einsum("fij,fi->fj", frame_from(sideways, up), path - origin)
-            return seen
+            return seen_from(frame_from(sideways, up), path - origin)
     return path - origin

@@ -1,8 +1,7 @@
 """Smoothing and differentiation that never reach across a gap."""
 
-from functools import lru_cache
-
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from movelab.core import Floats, runs
 
@@ -16,24 +15,20 @@ def smoothed(values: Floats, rate: float, seconds: float = SMOOTHING_SECONDS) ->
     NaN stays NaN, and each stretch between gaps is smoothed by itself. A stretch keeps its slope
     up to its ends, so a movement that is cut off does not seem to slow down.
     """
-    values = np.asarray(values)
-    if values.dtype.kind != "f":
-        values = values.astype(float)
-    kernel = _gaussian(seconds * rate)
-    if len(kernel) == 1 or not values.size:
-        return values.copy()
-    columns = values.reshape(len(values), -1)
+    sigma = seconds * rate
+    columns = np.asfortranarray(values, np.result_type(values.dtype, np.float32))
+    columns = columns.reshape(len(values), values[:1].size, order="F")
     known = np.isfinite(columns)
     if known.all():
-        return _filtered(columns, kernel).reshape(values.shape)
+        return _filtered(columns, sigma).reshape(values.shape, order="F")
     result = np.full_like(columns, np.nan)
     alike: dict[bytes, list[int]] = {}
     for column in range(columns.shape[1]):
         alike.setdefault(known[:, column].tobytes(), []).append(column)
     for group in alike.values():
         for start, stop in runs(known[:, group[0]]):
-            result[start:stop, group] = _filtered(columns[start:stop, group], kernel)
-    return result.reshape(values.shape)
+            result[start:stop, group] = _filtered(columns[start:stop, group], sigma)
+    return result.reshape(values.shape, order="F")
 
 
 def derivative(values: Floats, rate: float) -> Floats:
@@ -48,30 +43,14 @@ def derivative(values: Floats, rate: float) -> Floats:
     return result
 
 
-@lru_cache(maxsize=64)
-def _gaussian(sigma: float) -> Floats:
-    reach = int(3 * sigma + 0.5)
-    weights = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2) if reach else np.ones(1)
-    kernel: Floats = weights / weights.sum()
-    return kernel
-
-
-def _filtered(columns: Floats, kernel: Floats) -> Floats:
-    reach = min(len(kernel) // 2, len(columns) - 1)
-    if reach == 0:
+def _filtered(columns: Floats, sigma: float) -> Floats:
+    """Return (frames, n) smoothed by a Gaussian of `sigma` rows. SciPy's has no such ends."""
+    reach = min(int(3 * sigma + 0.5), len(columns) - 1)
+    if reach < 1:
         return columns.copy()
-    if 2 * reach + 1 < len(kernel):
-        kernel = kernel[len(kernel) // 2 - reach : len(kernel) // 2 + reach + 1]
-        kernel = kernel / kernel.sum()
+    weights = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2).astype(columns.dtype)
     before = 2 * columns[0] - columns[reach:0:-1]
     after = 2 * columns[-1] - columns[::-1][1 : reach + 1]
-    padded, frames = np.concatenate([before, columns, after]), len(columns)
-    # Sums of shifted rows are quicker than scipy's filter here, and spare its import.
-    kernel = kernel.astype(columns.dtype)
-    result: Floats = kernel[reach] * columns
-    pair = np.empty_like(result)
-    for shift in range(reach):
-        np.add(padded[shift : shift + frames], padded[2 * reach - shift :][:frames], out=pair)
-        pair *= kernel[shift]
-        result += pair
+    windows = sliding_window_view(np.concatenate([before, columns, after]), len(weights), axis=0)
+    result: Floats = np.einsum("fck,k->fc", windows, weights / weights.sum())
     return result

@@ -117,7 +117,7 @@ def test_the_cache_gives_what_the_file_gives(throws):
     assert np.isnan(from_file.positions).any()
     raw, filled = (throws.study.load(key, filled) for filled in (False, True))
     np.testing.assert_array_equal(raw.positions, from_file.positions)
-    np.testing.assert_array_equal(fill_gaps(filled).positions, fill_gaps(from_file).positions)
+    np.testing.assert_array_equal(fill_gaps(filled), fill_gaps(from_file))
     lane = throws.study.lane(key, throws.study.track_named(None).id)
     assert [segment.plain for segment in lane] == movelab.segment(from_file)
 
