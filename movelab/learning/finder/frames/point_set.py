@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from movelab.core import Floats, Mask, MovelabError, Recording
-from movelab.kinematics import ROLES, pose
+from movelab.kinematics import ROLES, bridged, pose
 from movelab.kinematics.body.point_names import SIDES, places_of
 from movelab.kinematics.body.roles import Points, hand_points
 from movelab.kinematics.body.vocabulary import words_of
@@ -93,9 +93,9 @@ class PointSet:
         right = uniform_filter1d(right, int(_HEADING_SECONDS * rate) | 1, axis=0, mode="nearest")
         heading = _time_last(frame_from(right, up))
         # Height stays in, so that sitting differs from standing.
-        origin = np.nan_to_num(_bridged(posed.origin))
+        origin = np.nan_to_num(bridged(posed.origin))
         origin = _time_last(origin - np.outer(origin @ up - _usual_height(source), up))
-        positions = _time_last(_bridged(part.positions))
+        positions = _time_last(bridged(part.positions))
         named = zip(part.point_names, positions, strict=True)
         seen = {name: one for name, one in named if np.isfinite(one[0, 0])}
 
@@ -246,15 +246,6 @@ def _resampled(recording: Recording, rate: float, frames: range) -> Recording:
         unmeasured=recording.unmeasured,
         gaps_filled=recording.gaps_filled,
     )
-
-
-def _bridged(values: Floats) -> Floats:
-    """Return (frames, ...) with straight lines across gaps. What is never seen stays NaN."""
-    columns = values.reshape(len(values), -1).copy()
-    for column in np.flatnonzero(np.isnan(columns.sum(axis=0))):
-        if len(known := np.flatnonzero(np.isfinite(columns[:, column]))):
-            columns[:, column] = np.interp(np.arange(len(columns)), known, columns[known, column])
-    return columns.reshape(values.shape)
 
 
 def _usual_height(source: Source) -> float:
