@@ -11,7 +11,7 @@ from movelab.learning import CLASSIFIERS, Corpus, Training
 from movelab.learning.classifiers import hmm
 from movelab.learning.classifiers.paper import Examples, flattened
 from movelab.learning.evaluation import evaluate, render_figures
-from movelab.learning.evaluation.error_bound import audit_sentence
+from movelab.learning.evaluation.error_bound import error_bound
 from movelab.learning.tsne import first_layout, layout
 
 PEOPLE = 10
@@ -115,7 +115,7 @@ def measure() -> Iterator[Row]:
         yield from evaluation(corpus, names)
     yield from maps(2000)
     yield from maps(20_000)
-    audit = seconds(lambda: audit_sentence(50_000, 500, 10), 5)
+    audit = seconds(lambda: error_bound(50_000, 500, 10), 5)
     yield Row("The audit's bound", "Python", "500 of 50,000 suggestions", audit)
 
 

@@ -15,8 +15,9 @@ import numpy as np
 
 import movelab
 from movelab import Recording, Segment
-from movelab.learning.evaluation import PRESETS, Evaluation, Score, evaluate, write_report
-from movelab.learning.evaluation.results import in_words
+from movelab.learning.evaluation import Evaluation, evaluate, write_report
+from movelab.learning.evaluation.presets import PRESETS
+from movelab.learning.evaluation.results import Score, in_words
 
 Labelled = Iterator[tuple[Recording, Segment, str]]
 

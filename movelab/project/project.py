@@ -549,7 +549,7 @@ class Project:
         relinking.refuse_changed(study := self.study)
         stage = part_of(progress, 0, 0.5)
         both = versions.read_versions(study, paths, track, other_track, options, stage)
-        result = comparison.compare(both, tolerance_ms)
+        result = comparison.Comparison(both, tolerance_ms)
         if out_folder is not None:
             stage = part_of(progress, 0.5, 1)
             comparison_report.save_comparison(

@@ -10,8 +10,7 @@ from movelab.core import Floats, Ints, Mask
 from movelab.learning.agreement.overlaps import (
     AnnotatedRecording,
     Annotation,
-    matching_events,
-    matching_pairs,
+    matching,
     overlapping_pairs,
 )
 
@@ -104,17 +103,6 @@ class Agreement:
         return first, sum(label.second_segments for label in self.by_label)
 
 
-def cohen_kappa(same: Floats, first: Floats, second: Floats) -> Floats:
-    """Return Cohen's kappa, or NaN where chance alone gives full agreement.
-
-    Each argument is (..., classes): the frames that both put in a class, and those that the first
-    and the second annotator put there. The result has the shape (...).
-    """
-    total = first.sum(axis=-1)
-    chance = _ratio((first * second).sum(axis=-1), total**2)
-    return _ratio(_ratio(same.sum(axis=-1), total) - chance, 1 - chance)
-
-
 def without_accepted(recording: AnnotatedRecording) -> AnnotatedRecording:
     """Return the recording with accepted suggestions marked to be left out of all scores.
 
@@ -123,7 +111,7 @@ def without_accepted(recording: AnnotatedRecording) -> AnnotatedRecording:
     """
     first, second = recording.first, recording.second
     if recording.has_events:
-        i, j = matching_events(first, second, recording.rate)
+        i, j = matching(first, second, recording.rate)
         shared = np.ones(len(i), int)
     else:
         i, j, shared = overlapping_pairs(first, second)
@@ -139,7 +127,7 @@ def without_accepted(recording: AnnotatedRecording) -> AnnotatedRecording:
 
 
 def score_agreement(
-    recordings: Sequence[AnnotatedRecording], labels: int, tolerance_ms: float, seed: int = 0
+    recordings: Sequence[AnnotatedRecording], labels: int, tolerance_ms: float
 ) -> Agreement:
     """Return the agreement over all frames and segments of the recordings.
 
@@ -152,58 +140,57 @@ def score_agreement(
     frames, segments = np.zeros((2, 3, len(recordings), classes))
     found = [Matches(*np.zeros((3, 0), int), np.zeros((0, 2)))]  # type: ignore[call-arg]
     for index, recording in enumerate(recordings):
-        one, other, lengths = _stretches(recording)
-        np.add.at(confusion, (one, other), lengths)
-        frames[:, index] = [
-            np.bincount(one, lengths * (one == other), classes),
-            np.bincount(one, lengths, classes),
-            np.bincount(other, lengths, classes),
-        ]
+        confusion += (own := _confusion(recording, classes))
+        frames[:, index] = own.diagonal(), own.sum(axis=1), own.sum(axis=0)
         first, second = (a.only(a.labels > 0) for a in (recording.first, recording.second))
         found.append(_matches(index, recording._replace(first=first, second=second)))
         segments[:, index] = [
             np.bincount(part.labels, minlength=classes) for part in (found[-1], first, second)
         ]
     matches = Matches(*map(np.concatenate, zip(*found, strict=True)))
-    weights = _weights(count := len(recordings), seed)
+    weights = _weights(count := len(recordings))
     drawn_frames, drawn_segments = weights @ frames, weights @ segments
     sides = {"start": slice(0, 1), "stop": slice(1, 2), "both": slice(0, 2)}
     return Agreement(
-        kappa=_estimate(cohen_kappa(*drawn_frames), count, lowest=-1),
+        kappa=_estimate(_kappa(*drawn_frames), count, lowest=-1),
         f1=_estimate(_f1(*drawn_segments.sum(axis=2)), count),
         confusion=confusion,
         by_label=_by_label(drawn_frames, drawn_segments, count),
-        by_recording=np.column_stack([cohen_kappa(*frames), _f1(*segments.sum(axis=2))]),
+        by_recording=np.column_stack([_kappa(*frames), _f1(*segments.sum(axis=2))]),
         matches=matches,
         borders={name: _borders(matches, s, tolerance_ms, weights) for name, s in sides.items()},
     )
 
 
-def _stretches(recording: AnnotatedRecording) -> tuple[Ints, Ints, Ints]:
-    """Each annotator's class and the length, for the stretches between any two borders."""
+def _confusion(recording: AnnotatedRecording, classes: int) -> Ints:
+    """Return (classes, classes) frames, counted over the stretches between any two borders.
+
+    Events cover no frames, so their recordings add none.
+    """
     frames, _, first, second = recording
     edges = np.unique(np.r_[0, frames, first.starts, first.stops, second.starts, second.stops])
     one, other = first.labels_at(edges[:-1]), second.labels_at(edges[:-1])
-    counted = (one != _LEFT_OUT) & (other != _LEFT_OUT)
-    return one[counted], other[counted], np.diff(edges)[counted]
+    counted = (one != _LEFT_OUT) & (other != _LEFT_OUT) & (not recording.has_events)
+    cells = np.bincount((one * classes + other)[counted], np.diff(edges)[counted], classes**2)
+    return cells.reshape(classes, classes).astype(int)
 
 
 def _matches(index: int, recording: AnnotatedRecording) -> Matches:
-    (_, rate, first, second), events = recording, recording.has_events
-    i, j = matching_events(first, second, rate) if events else matching_pairs(first, second)
+    _, rate, first, second = recording
+    i, j = matching(first, second, rate)
     rows = np.column_stack([second.starts[j] - first.starts[i], second.stops[j] - first.stops[i]])
-    placed = (first.placed[i] | second.placed[j]) & [True, not events]
+    placed = (first.placed[i] | second.placed[j]) & [True, not recording.has_events]
     differences = np.where(placed, 1000 * rows / rate, np.nan)
     return Matches(np.full(len(i), index), first.starts[i], first.labels[i], differences)
 
 
-def _weights(recordings: int, seed: int) -> Floats:
+def _weights(recordings: int) -> Floats:
     """(1 + draws, recordings): how often each recording counts. The first row is the data."""
     everything = np.ones((1, recordings))
     if recordings < FEWEST_FOR_INTERVAL:
         return everything
     chances = np.full(recordings, 1 / recordings)
-    draws = np.random.default_rng(seed).multinomial(recordings, chances, RESAMPLES)
+    draws = np.random.default_rng(0).multinomial(recordings, chances, RESAMPLES)
     return np.vstack([everything, draws])
 
 
@@ -220,6 +207,16 @@ def _estimate(values: Floats, recordings: int, lowest: float = 0) -> Estimate:
     return Estimate(value, float(low), float(high))
 
 
+def _kappa(same: Floats, first: Floats, second: Floats) -> Floats:
+    """Return Cohen's kappa, or NaN where chance alone gives full agreement.
+
+    Each argument is (..., classes): the frames that both put in a class, and those that the first
+    and the second annotator put there. The result has the shape (...).
+    """
+    total, by_chance = first.sum(axis=-1), (first * second).sum(axis=-1)
+    return _ratio(total * same.sum(axis=-1) - by_chance, total**2 - by_chance)
+
+
 def _f1(matched: Floats, first: Floats, second: Floats) -> Floats:
     return _ratio(2 * matched, first + second)
 
@@ -228,16 +225,12 @@ def _by_label(frames: Floats, segments: Floats, recordings: int) -> list[LabelAg
     """Both arrays are (3, 1 + draws, classes)."""
     total, found = frames[1].sum(axis=1), []
     for label in range(1, frames.shape[2]):
-        same, first, second = frames[:, :, label]
-        kappa = cohen_kappa(
-            np.column_stack([same, total - first - second + same]),
-            np.column_stack([first, total - first]),
-            np.column_stack([second, total - second]),
-        )
-        matched, *counts = map(int, segments[:, 0, label])
+        same, first, second = own = frames[:, :, label]
+        others = total - first - second + same, total - first, total - second
+        kappa = _estimate(_kappa(*np.stack([own, np.array(others)], 2)), recordings, lowest=-1)
+        matched, ones, theirs = map(int, segments[:, 0, label])
         f1 = _estimate(_f1(*segments[:, :, label]), recordings)
-        own_kappa = _estimate(kappa, recordings, lowest=-1)
-        found.append(LabelAgreement(counts[0], counts[1], matched, f1, own_kappa))
+        found.append(LabelAgreement(ones, theirs, matched, f1, kappa))
     return found
 
 

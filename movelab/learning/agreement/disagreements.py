@@ -6,11 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from movelab.learning.agreement.agreement_scores import ROUNDING_MS
-from movelab.learning.agreement.overlaps import (
-    AnnotatedRecording,
-    matching_events,
-    overlapping_pairs,
-)
+from movelab.learning.agreement.overlaps import AnnotatedRecording, matching, overlapping_pairs
 
 ONLY_FIRST, ONLY_SECOND = "only first", "only second"
 LABEL, BORDERS, SEGMENTS = "label", "borders", "segments"
@@ -61,7 +57,7 @@ def _of_events(recording: AnnotatedRecording, allowed: float) -> Iterator[Disagr
     """Yield a disagreement for each event that has no match, or one that is too far away."""
     _, rate, first, second = recording
     ones, others = first.starts.tolist(), second.starts.tolist()
-    matched = dict(np.transpose(matching_events(first, second, rate)).tolist())
+    matched = dict(np.transpose(matching(first, second, rate)).tolist())
     for i, row in enumerate(ones):
         if (j := matched.get(i)) is None:
             yield Disagreement(row, row, ONLY_FIRST, range(i, i + 1), range(0))

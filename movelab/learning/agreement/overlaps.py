@@ -32,8 +32,7 @@ class Annotation(NamedTuple):
 
     def only(self, wanted: Mask) -> "Annotation":
         """Return the segments for which `wanted` is true."""
-        rows = self.starts[wanted], self.stops[wanted], self.labels[wanted]
-        return Annotation(*rows, self.accepted[wanted], self.placed[wanted])
+        return Annotation._make(np.asarray(part)[wanted] for part in self)
 
     def labels_at(self, rows: Ints) -> Ints:
         """Return the label at each of these rows, or UNLABELLED."""
@@ -75,8 +74,14 @@ def overlapping_pairs(first: Annotation, second: Annotation) -> tuple[Ints, Ints
     return i, j, stops - np.maximum(first.starts[i], second.starts[j])
 
 
-def matching_events(first: Annotation, second: Annotation, rate: float) -> tuple[Ints, Ints]:
-    """Return the indices of the events of one label that are each other's nearest, and close."""
+def matching(first: Annotation, second: Annotation, rate: float) -> tuple[Ints, Ints]:
+    """Return the indices of the segments or events that match. Each is in at most one pair."""
+    events = (first.lengths == 0).any()
+    return _matching_events(first, second, rate) if events else _matching_segments(first, second)
+
+
+def _matching_events(first: Annotation, second: Annotation, rate: float) -> tuple[Ints, Ints]:
+    """Match the events of one label that are each other's nearest, and close."""
     pairs = [np.empty((2, 0), int)]
     for label in np.intersect1d(first.labels, second.labels):
         i, j = np.flatnonzero(first.labels == label), np.flatnonzero(second.labels == label)
@@ -90,12 +95,8 @@ def matching_events(first: Annotation, second: Annotation, rate: float) -> tuple
     return np.sort(i), j[np.argsort(i)]
 
 
-def matching_pairs(first: Annotation, second: Annotation) -> tuple[Ints, Ints]:
-    """Return the indices of the segments that have the same label and overlap by half.
-
-    Two segments overlap by half if their shared frames are at least half of the frames that
-    either covers (intersection over union). A segment is in at most one pair.
-    """
+def _matching_segments(first: Annotation, second: Annotation) -> tuple[Ints, Ints]:
+    """Match the segments of one label that share at least half of the frames that either covers."""
     i, j, shared = overlapping_pairs(first, second)
     union = first.lengths[i] + second.lengths[j] - shared
     match = (first.labels[i] == second.labels[j]) & (2 * shared >= union)

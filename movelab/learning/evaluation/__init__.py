@@ -5,21 +5,8 @@
 """
 
 from movelab.learning.evaluation.experiments import evaluate
-from movelab.learning.evaluation.presets import PRESETS, Preset
+from movelab.learning.evaluation.report.evaluation_report import write_report
 from movelab.learning.evaluation.report.report_figures import render_figures
-from movelab.learning.evaluation.report.report_folder import write_report
-from movelab.learning.evaluation.report.report_tables import Table, tables
-from movelab.learning.evaluation.results import Best, Evaluation, Score
+from movelab.learning.evaluation.results import Evaluation
 
-__all__ = [
-    "PRESETS",
-    "Best",
-    "Evaluation",
-    "Preset",
-    "Score",
-    "Table",
-    "evaluate",
-    "render_figures",
-    "tables",
-    "write_report",
-]
+__all__ = ["Evaluation", "evaluate", "render_figures", "write_report"]

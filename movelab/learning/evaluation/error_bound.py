@@ -48,65 +48,47 @@ def error_bound(population: int, size: int, errors: int, attempt: int = 1) -> fl
     It holds if the suggestions and the size were fixed before the sample was seen. It is 0 when
     the sample is the whole population. `attempt` counts the track's audits from 1.
     """
-    return _most_wrong(population, size, errors, risk_of(attempt)) / max(population - size, 1)
-
-
-def audit_sentence(population: int, size: int, errors: int, attempt: int = 1) -> str:
-    """Return the audit and its bound in words, for a methods section."""
-    most, rest = _most_wrong(population, size, errors, risk_of(attempt)), population - size
-    found = {0: "no suggestion was wrong", 1: "1 suggestion was wrong"}.get(
-        errors, f"{errors:,} suggestions were wrong"
-    )
-    checked = "labelled manually without seeing the suggestion"
-    if size == 0:
-        return "No automatically suggested label was checked, so their error rate is unknown."
-    if rest == 0:
-        return f"Every segment with a suggested label (n = {size:,}) was {checked}; {found}."
-    percent = rounded_up(most, rest)
-    return (
-        f"Of {population:,} segments with automatically suggested labels, a simple random sample "
-        f"of {size:,} was {checked}; {found}. With {100 * (1 - RISK):g}% confidence, the error "
-        f"rate of the remaining {rest:,} is at most {percent} ({most:,} of {rest:,}; exact "
-        f"one-sided hypergeometric bound, corrected for repeated audits; this was audit {attempt})."
-    )
-
-
-def block_result(
-    population: int, size: int, errors: int, attempt: int, covered: str
-) -> AuditResult:
-    """Return the result of an audit of segments. `covered` says which were audited."""
-    scope = f"The audit covers labels, and neither borders nor missed movements: {covered}."
-    numbers = population, size, errors, attempt
-    return AuditResult(f"{audit_sentence(*numbers)} {scope}", error_bound(*numbers))
-
-
-def rounded_up(part: int, whole: int) -> str:
-    """Return a share as a percentage. A bound that was rounded down would claim too much."""
-    return f"{Context(prec=2, rounding=ROUND_CEILING).divide(100 * part, whole):f}%"
-
-
-def _most_wrong(population: int, size: int, errors: int, risk: float) -> int:
-    """Return the most errors outside the sample at which its result has a chance above `risk`."""
     if not 0 <= errors <= size <= population:
         raise ValueError(
             f"expected 0 <= errors <= size <= population, got {errors}, {size} and {population}"
         )
 
     def ruled_out(outside: int) -> bool:
-        return _chance_of_at_most(errors, population, size, errors + outside) <= risk
+        """Whether so many errors outside the sample make its result too unlikely."""
+        wrong, right = errors + outside, population - errors - outside
+        possible = range(max(size - right, 0), errors + 1)
+        ways = (_log_choose(wrong, k) + _log_choose(right, size - k) for k in possible)
+        return sum(math.exp(one - samples) for one in ways) <= risk_of(attempt)
 
-    return bisect_left(range(1, population - size + 1), True, key=ruled_out)
+    samples, rest = _log_choose(population, size), population - size
+    return bisect_left(range(1, rest + 1), True, key=ruled_out) / max(rest, 1)
 
 
-def _chance_of_at_most(errors: int, population: int, size: int, wrong: int) -> float:
-    """The hypergeometric distribution function, for `errors` no greater than `wrong`."""
-    right = population - wrong
-    last = _log_choose(wrong, errors) + _log_choose(right, size - errors)
-    # Each term follows from the one above it, down to the fewest errors that a sample can hold.
-    k = np.arange(errors, max(size - right, 0), -1, dtype=float)
-    steps = np.log(k * (right - size + k) / ((wrong - k + 1) * (size - k + 1)))
-    terms = last - _log_choose(population, size) + np.append(0, steps.cumsum())
-    return float(np.exp(terms).sum())
+def block_result(
+    population: int, size: int, errors: int, attempt: int, covered: str
+) -> AuditResult:
+    """Return the result of an audit of segments. `covered` says which were audited."""
+    bound, rest = error_bound(population, size, errors, attempt), population - size
+    most, checked = round(bound * rest), "labelled manually without seeing the suggestion"
+    found = {0: "no suggestion was wrong", 1: "1 suggestion was wrong"}.get(
+        errors, f"{errors:,} suggestions were wrong"
+    )
+    sentence = f"Every segment with a suggested label (n = {size:,}) was {checked}; {found}."
+    if rest:
+        sentence = (
+            f"Of {population:,} segments with automatically suggested labels, a simple random "
+            f"sample of {size:,} was {checked}; {found}. With {100 * (1 - RISK):g}% confidence, "
+            f"the error rate of the remaining {rest:,} is at most {rounded_up(most, rest)} "
+            f"({most:,} of {rest:,}; exact one-sided hypergeometric bound, corrected for repeated "
+            f"audits; this was audit {attempt})."
+        )
+    scope = f"The audit covers labels, and neither borders nor missed movements: {covered}."
+    return AuditResult(f"{sentence} {scope}", bound)
+
+
+def rounded_up(part: int, whole: int) -> str:
+    """Return a share as a percentage. A bound that was rounded down would claim too much."""
+    return f"{Context(prec=2, rounding=ROUND_CEILING).divide(100 * part, whole):f}%"
 
 
 def _log_choose(n: int, k: int) -> float:

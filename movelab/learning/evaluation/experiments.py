@@ -1,18 +1,17 @@
 """The experiments of Gutzeit (2021) on a study's own labels: what is run, and in which order."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from math import ceil
 from pathlib import Path
-from typing import TYPE_CHECKING
+from random import Random
 
 import numpy as np
 
 from movelab.core import MovelabError, Progress, part_of, silent
 from movelab.learning.classifiers.classifier_table import CLASSIFIERS, find_classifier
+from movelab.learning.corpus import Corpus
 from movelab.learning.evaluation.checkpoint import Checkpoint
 from movelab.learning.evaluation.presets import PRESETS, Preset
 from movelab.learning.evaluation.results import (
@@ -29,9 +28,6 @@ from movelab.learning.evaluation.splits import Splitter
 from movelab.learning.evaluation.summary import best_setting, summarised
 from movelab.learning.evaluation.verdict import notes, verdict
 from movelab.learning.tsne import layout
-
-if TYPE_CHECKING:
-    from movelab.learning.corpus import Corpus
 
 MOST_MAP_POINTS = 3000
 FEWEST_PERSON_RUNS = 6
@@ -62,10 +58,8 @@ def evaluate(
     """
     if preset not in PRESETS:
         raise MovelabError(f"There is no preset {preset!r}. Choose {' or '.join(PRESETS)}.")
-    if seed < 0 or jobs == 0:
-        raise MovelabError("The seed cannot be negative, and the number of jobs cannot be 0.")
-    if unknown := [index for index in labels if not 0 <= index < len(corpus)]:
-        raise MovelabError(f"There is no segment {unknown[0]} among these {len(corpus)}.")
+    if seed < 0:
+        raise MovelabError("The seed cannot be negative.")
     installed = [name for name, one in CLASSIFIERS.items() if one.is_installed]
     titles = {name: find_classifier(name).title for name in classifiers or installed}
     left_out = labels.keys() & set(accepted)
@@ -81,9 +75,8 @@ def evaluate(
         points = _map(corpus, splitter, part_of(progress, 0.96, 1))
         evaluation = replace(evaluation, titles=titles, runs=runs, map=points)
         evaluation = summarised(evaluation, splitter, plan.tuning)
-    return replace(
-        evaluation, verdict=verdict(evaluation), notes=notes(evaluation, splitter, len(left_out))
-    )
+    remarks = tuple(notes(evaluation, splitter, len(left_out)))
+    return replace(evaluation, verdict=verdict(evaluation), notes=remarks)
 
 
 class Plan:
@@ -136,22 +129,21 @@ def _run_trials(
     """Run every trial, and return the outcomes in the plan's order."""
     from movelab.learning.evaluation.parallel import Workers
 
-    total = len(plan.first) + plan.later
-    done: dict[Trial, Outcome] = {}
+    done, total = len(saved.outcomes.keys() & set(plan.first)), len(plan.first) + plan.later
 
     def report() -> None:
-        progress(len(done) / total, f"Evaluating: {len(done):,} of {total:,} trainings done")
+        progress(done / total, f"Evaluating: {done:,} of {total:,} trainings done")
 
     def stage(trials: Sequence[Trial]) -> dict[Trial, Outcome]:
-        done.update({trial: outcome for trial in trials if (outcome := saved.get(trial))})
-        waiting = [trial for trial in trials if trial not in done]
+        nonlocal done
+        waiting = [trial for trial in trials if trial not in saved.outcomes]
         # Slow and fast trials are mixed, so that the share done tells the time left.
-        order = np.random.default_rng(0).permutation(len(waiting))
-        for trial, outcome in workers.run([waiting[i] for i in order]):
+        Random(0).shuffle(waiting)
+        for trial, outcome in workers.run(waiting):
             saved.add(trial, outcome)
-            done[trial] = outcome
+            done += 1
             report()
-        return {trial: done[trial] for trial in trials}
+        return {trial: saved.outcomes[trial] for trial in trials}
 
     with Workers(runner, jobs, report) as workers:
         first = stage(plan.first)

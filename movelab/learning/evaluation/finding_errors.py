@@ -6,12 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from movelab.learning.agreement.overlaps import (
-    FARTHEST_MATCH_MS,
-    Annotation,
-    matching_events,
-    matching_pairs,
-)
+from movelab.learning.agreement.overlaps import FARTHEST_MATCH_MS, Annotation, matching
 from movelab.learning.evaluation.results import FindingScore
 
 Actions: TypeAlias = Sequence[Sequence[int]]
@@ -20,9 +15,7 @@ Actions: TypeAlias = Sequence[Sequence[int]]
 
 def matches(found: Actions, marked: Actions, rate: float) -> dict[int, int]:
     """Return the index of each right find's mark. The rule is the one for two annotators."""
-    both = _annotation(found), _annotation(marked)
-    events = any(one[0] == one[1] for one in found)
-    first, second = matching_events(*both, rate) if events else matching_pairs(*both)
+    first, second = matching(_annotation(found), _annotation(marked), rate)
     return dict(zip(first.tolist(), second.tolist(), strict=True))
 
 

@@ -26,7 +26,6 @@ class Preset:
         most_people: How many people are left out in turn; None for all.
     """
 
-    title: str
     sizes: tuple[int, ...]
     repeats: int
     tuning_sizes: tuple[int, ...]
@@ -62,7 +61,6 @@ _PAPER_SIZES = (*range(1, 11), 15, 20)
 
 PRESETS: Mapping[str, Preset] = {
     "quick": Preset(
-        title="Quick",
         sizes=(1, 2, 3, 5, 10),
         repeats=3,
         tuning_sizes=(5,),
@@ -79,7 +77,6 @@ PRESETS: Mapping[str, Preset] = {
     ),
     # The paper has one grid for its gestures and one for its throws; these hold both.
     "full": Preset(
-        title="Full, as in the paper",
         sizes=_PAPER_SIZES,
         repeats=10,
         tuning_sizes=_PAPER_SIZES,

@@ -1,20 +1,16 @@
 """Running one trial."""
 
-from __future__ import annotations
-
+from statistics import fmean
 from time import perf_counter
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from movelab.core import Ints, Progress, silent
 from movelab.learning.classifiers.classifier_table import CLASSIFIERS
 from movelab.learning.classifiers.interface import Training
+from movelab.learning.corpus import Corpus
 from movelab.learning.evaluation.results import CROSS_VALIDATION, Outcome, Trial
 from movelab.learning.evaluation.splits import Splitter
-
-if TYPE_CHECKING:
-    from movelab.learning.corpus import Corpus
 
 
 class Runner:
@@ -49,22 +45,13 @@ class Runner:
             trained = perf_counter()
             predicted = model.predict(split.test)[0]
             ended = perf_counter()
-            validated = model.predict(split.validation)[0] if len(split.validation) else None
-        return Outcome(
-            examples=len(split.examples),
-            tested=len(split.test),
-            accuracy=_share(predicted, truth[split.test]),
-            validation=None if validated is None else _share(validated, truth[split.validation]),
-            train_seconds=trained - began,
-            predict_seconds=ended - trained,
-            predicted=tuple(
-                predicted.tolist() if trial.draw.experiment == CROSS_VALIDATION else ()
-            ),
-        )
+            validation = None
+            if len(split.validation):
+                validation = fmean(model.predict(split.validation)[0] == truth[split.validation])
+        kept = predicted.tolist() if trial.draw.experiment == CROSS_VALIDATION else ()
+        sizes = len(split.examples), len(split.test)
+        accuracy = fmean(predicted == truth[split.test])
+        return Outcome(*sizes, accuracy, validation, trained - began, ended - trained, tuple(kept))
 
     def _labels(self, indices: Ints) -> dict[int, int]:
         return dict(zip(indices.tolist(), self._splitter.truth[indices].tolist(), strict=True))
-
-
-def _share(predicted: Ints, truth: Ints) -> float:
-    return float(np.mean(predicted == truth))

@@ -6,12 +6,7 @@ from statistics import fmean
 from movelab.core import counted, some_of
 from movelab.learning.classifiers.classifier_table import CLASSIFIERS
 from movelab.learning.evaluation.presets import PRESETS, default_setting
-from movelab.learning.evaluation.results import (
-    LEARNING_CURVE,
-    NEW_PERSON,
-    Evaluation,
-    in_words,
-)
+from movelab.learning.evaluation.results import LEARNING_CURVE, NEW_PERSON, Evaluation, in_words
 from movelab.learning.evaluation.splits import Splitter
 
 ENOUGH = 0.02
@@ -116,35 +111,26 @@ def _new_person(evaluation: Evaluation, best: str) -> str:
     return f"It does worse on a new person: {found} Label a few segments of everyone."
 
 
-def notes(evaluation: Evaluation, splitter: Splitter, accepted: int) -> tuple[str, ...]:
-    """Return sentences on what was left out. `accepted` counts the accepted suggestions."""
-    if evaluation.best is None:
-        found = counted(sum(evaluation.counts), "label")
-        classes = counted(len(evaluation.classes), "class", "classes")
-        return (f"Nothing was run: the study has {found} in {classes}.", *_accepted(accepted))
-    return (
-        *_accepted(accepted),
-        *_unlabelled_seen(evaluation),
-        *_missing_labels(evaluation, splitter),
-        *_missing_people(evaluation, splitter),
-    )
-
-
-def _accepted(accepted: int) -> Iterator[str]:
+def notes(evaluation: Evaluation, splitter: Splitter, accepted: int) -> Iterator[str]:
+    """Yield sentences on what was left out. `accepted` counts the accepted suggestions."""
     if accepted:
         yield (
             f"Left out: {counted(accepted, 'accepted suggestion')}. Only labels that a person "
             "chose are scored. If you chose labels mostly where a suggestion was wrong, they are "
             "the hard ones; an audit measures the suggestions themselves."
         )
-
-
-def _unlabelled_seen(evaluation: Evaluation) -> Iterator[str]:
+    if evaluation.best is None:
+        classes = counted(len(evaluation.classes), "class", "classes")
+        found = counted(sum(evaluation.counts), "label")
+        yield f"Nothing was run: the study has {found} in {classes}."
+        return
     if "graph" in evaluation.titles:
         yield (
             f"{evaluation.titles['graph']} sees the test segments, without their labels, as it "
             "does while you label. The paper's classifiers see nothing of them."
         )
+    yield from _missing_labels(evaluation, splitter)
+    yield from _missing_people(evaluation, splitter)
 
 
 def _missing_labels(evaluation: Evaluation, splitter: Splitter) -> Iterator[str]:
@@ -156,7 +142,7 @@ def _missing_labels(evaluation: Evaluation, splitter: Splitter) -> Iterator[str]
             "most classes have too few labels for more."
         )
     if curve[1].validation is None:
-        yield ("No labels were left to validate on, so parameters keep their defaults.")
+        yield "No labels were left to validate on, so parameters keep their defaults."
     names = evaluation.classes
     if single := [name for name, count in zip(names, splitter.counts, strict=True) if count == 1]:
         yield f"Classes with one label are learned but cannot be tested: {_listed(single)}."

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.stats import hypergeom
 
 from movelab.learning.evaluation.error_bound import (
-    audit_sentence,
+    block_result,
     draw_sample,
     error_bound,
     risk_of,
@@ -77,15 +77,15 @@ def test_a_sample_is_distinct_seeded_and_never_larger_than_the_population():
 
 def test_the_sentence_rounds_its_bound_up():
     assert error_bound(20_000, 300, 4) == 621 / 19_700  # 3.15%
-    sentence = audit_sentence(20_000, 300, 4)
+    sentence = block_result(20_000, 300, 4, 1, "all").sentence
     assert "4 suggestions were wrong" in sentence
     assert "With 95% confidence, the error rate of the remaining 19,700 is at most 3.2%" in sentence
 
 
 def test_a_sample_of_all_or_nothing_claims_no_bound():
     assert (error_bound(10, 10, 1), error_bound(10, 0, 0)) == (0, 1)
-    assert "Every segment" in audit_sentence(10, 10, 1)
-    assert "unknown" in audit_sentence(10, 0, 0)
+    assert "Every segment" in block_result(10, 10, 1, 1, "all").sentence
+    assert "at most 100%" in block_result(10, 0, 0, 1, "all").sentence
 
 
 @pytest.mark.parametrize("arguments", [(10, 11, 0), (10, 5, 6), (10, 5, -1)])

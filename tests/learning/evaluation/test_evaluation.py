@@ -16,13 +16,13 @@ from movelab.core import Cancelled, ExportError, MovelabError, Recording, Segmen
 from movelab.learning import CLASSIFIERS, Corpus
 from movelab.learning.classifiers import lstm
 from movelab.learning.evaluation import (
-    PRESETS,
     evaluate,
     experiments,
     parallel,
     render_figures,
     write_report,
 )
+from movelab.learning.evaluation.presets import PRESETS
 from movelab.learning.evaluation.results import (
     CROSS_VALIDATION,
     LEARNING_CURVE,
@@ -324,7 +324,7 @@ def test_the_report_stands_alone_and_keeps_text_as_text(corpus, tmp_path):
     found = evaluate(corpus, LABELS | {4: NAMES[2]}, classifiers=["knn"], jobs=1)
     page = html.parse(write_report(found, tmp_path))
     assert not page.xpath("//script | //b | //link | //a")
-    assert any(text.startswith("<script>Größe") for text in page.xpath("//td/text()"))
+    assert any(text.startswith("<script>Größe") for text in page.xpath("//tr/*/text()"))
     sources = [re.fullmatch("data:image/svg.xml;base64,(.*)", s) for s in page.xpath("//@src")]
     drawn = ["".join(etree.fromstring(b64decode(source[1])).itertext()) for source in sources]
     assert len(drawn) == 5

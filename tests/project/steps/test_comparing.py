@@ -249,6 +249,7 @@ def test_events_are_compared_in_ms_and_settled(throws, tmp_path):
     assert result.by_hand.matches.differences_ms[:, 0].tolist() == [-10, 30, 20, 150]
     assert "Of 4 matching events, 75% are within 100 ms" in result.summary()
     assert "kappa" not in result.summary()
+    assert math.isnan(result.by_hand.same_frames)
 
     versions = read_versions(throws.study, [ben.path], "events")
     begun = settling.begin_settling(throws.store, versions, 100)

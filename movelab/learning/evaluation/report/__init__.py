@@ -1,4 +1,4 @@
-"""An evaluation as files: one HTML page, figures for a paper, and CSV tables.
+"""Reports as files: one HTML page, figures for a paper, and CSV tables.
 
-The window shows the same figures.
+`report_folder` writes any report. The window shows an evaluation's figures too.
 """

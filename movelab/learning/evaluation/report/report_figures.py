@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from io import BytesIO
 from itertools import product
@@ -32,26 +33,25 @@ MOST_COUNTED_CLASSES = 40
 """With more classes, the cells of a confusion matrix are too small for their counts."""
 
 
-def drawings(evaluation: Evaluation) -> dict[str, tuple[str, Callable[[], Figure]]]:
-    """Return the title of each figure that has results, and what draws it inside `styled`."""
+def drawings(evaluation: Evaluation) -> dict[str, Callable[[], Figure]]:
+    """Return by name what draws each figure that has results. Call it inside `styled`."""
     possible = [
-        ("finding", "Finding", _finding, evaluation.finding),
-        ("learning_curves", "Learning curves", _learning_curves, evaluation.curves),
-        ("new_person", "New person", _new_person, evaluation.by_person),
-        ("parameters", "Parameters", _parameters, evaluation.sweeps),
-        ("map", "Map", _map, evaluation.map),
+        ("finding", _finding, evaluation.finding),
+        ("learning_curves", _learning_curves, evaluation.curves),
+        ("new_person", _new_person, evaluation.by_person),
+        ("parameters", _parameters, evaluation.sweeps),
+        ("map", _map, evaluation.map),
     ]
-    found = {name: (title, partial(draw, evaluation)) for name, title, draw, has in possible if has}
-    for name in evaluation.confusion:
-        title = f"Confusion: {evaluation.titles[name]}"
-        found[f"confusion_{name}"] = title, partial(_confusion, evaluation, name)
-    return {**found}
+    found = {name: partial(draw, evaluation) for name, draw, has in possible if has}
+    matrices = {f"confusion_{n}": partial(_confusion, evaluation, n) for n in evaluation.confusion}
+    return {**found, **matrices}
 
 
 def render_figures(evaluation: Evaluation, dark: bool = False) -> dict[str, bytes]:
-    """Return each figure as a PNG about 1,400 pixels wide, by its title."""
+    """Return the window's figures by title, as PNGs. It has its own confusion matrix."""
     with styled(dark):
-        return {title: saved(draw(), "png", 200) for title, draw in drawings(evaluation).values()}
+        figures = drawings(replace(evaluation, confusion={})).items()
+        return {n.replace("_", " ").capitalize(): saved(draw(), "png", 200) for n, draw in figures}
 
 
 def saved(figure: Figure, kind: str, dpi: int = 300) -> bytes:

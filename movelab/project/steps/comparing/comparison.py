@@ -2,28 +2,24 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from movelab.core import ProjectError, counted, some_of
 from movelab.learning.agreement.agreement_scores import (
     FEWEST_FOR_INTERVAL,
-    Agreement,
     Estimate,
     LabelAgreement,
     score_agreement,
     without_accepted,
 )
 from movelab.learning.agreement.disagreements import Disagreement, find_disagreements
-from movelab.learning.agreement.overlaps import AnnotatedRecording
 from movelab.project.steps.comparing.versions import Versions
 
 TOLERANCE_MS = 100.0
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Comparison:
     """The agreement of two annotators: this project's is the first, and the colleague the second.
 
@@ -40,19 +36,28 @@ class Comparison:
         problems: Sentences about the colleague's rows that could not be used.
     """
 
-    annotators: tuple[str, str]
-    track: str
-    labels: list[str]
-    tolerance_ms: float
-    annotated: dict[str, AnnotatedRecording]
-    people: dict[str, str]
-    only_first: list[str]
-    only_second: list[str]
-    by_hand: Agreement
-    by_hand_recordings: list[str]
-    with_accepted: Agreement | None
-    notes: list[str]
-    problems: list[str]
+    def __init__(self, versions: Versions, tolerance_ms: float) -> None:
+        if not 0 <= tolerance_ms < math.inf:
+            raise ProjectError(f"Expected a tolerance of 0 ms or more, got {tolerance_ms:g}.")
+        study, names = versions.study, versions.study.names
+        self.annotators, self.track = versions.names, study.tracks[versions.track].name
+        self.labels, self.tolerance_ms = versions.labels, tolerance_ms
+        self.annotated = {names[key]: versions.annotated(key) for key in versions.shared}
+        self.people = {names[key]: study.recordings[key].subject or "" for key in versions.shared}
+        self.only_first = [names[key] for key in versions.first if key not in versions.second]
+        self.only_second = [names[key] for key in versions.second if key not in versions.first]
+        # Where one annotator only accepted, nothing would be left to compare but the pauses.
+        by_hand = {
+            name: without_accepted(recording)
+            for name, recording in self.annotated.items()
+            if not any(len(one.accepted) and one.accepted.all() for one in recording.both)
+        }
+        scored = partial(score_agreement, labels=len(self.labels), tolerance_ms=tolerance_ms)
+        self.by_hand, self.by_hand_recordings = scored([*by_hand.values()]), list(by_hand)
+        pairs = [*self.annotated.values()]
+        self._accepted = np.sum([[one.accepted.sum() for one in pair.both] for pair in pairs], 0)
+        self.with_accepted = scored(pairs) if self._accepted.any() else None
+        self.notes, self.problems = [*versions.notes, *self._cautions()], versions.problems
 
     def __repr__(self) -> str:
         size = counted(len(self.annotated), "recording")
@@ -114,13 +119,7 @@ class Comparison:
                 f"The median difference is {borders.median_absolute_ms:.0f} ms."
             )
         if self.with_accepted is not None:
-            counts = [
-                sum(
-                    int(recording.both[side].accepted.sum())
-                    for recording in self.annotated.values()
-                )
-                for side in (0, 1)
-            ]
+            counts = self._accepted.tolist()
             kappa = f"kappa is {two_decimals(self.with_accepted.kappa.value)} and "
             caution = "The two are then not independent, since both relied on suggestions."
             yield (
@@ -129,36 +128,28 @@ class Comparison:
                 f"F1 is {two_decimals(self.with_accepted.f1.value)}. {caution * all(counts)}"
             ).strip()
 
-
-def compare(versions: Versions, tolerance_ms: float = TOLERANCE_MS) -> Comparison:
-    """Return the agreement over the recordings that both annotators worked on."""
-    if not 0 <= tolerance_ms < math.inf:
-        raise ProjectError(f"Expected a tolerance of 0 ms or more, got {tolerance_ms:g}.")
-    study, labels = versions.study, len(versions.labels)
-    annotated = {study.names[key]: versions.annotated(key) for key in versions.shared}
-    # Where one annotator only accepted, nothing would be left to compare but the pauses.
-    by_hand = {
-        name: without_accepted(recording)
-        for name, recording in annotated.items()
-        if not any(len(one.accepted) and one.accepted.all() for one in recording.both)
-    }
-    accepted = any(one.accepted.any() for pair in annotated.values() for one in pair.both)
-    everything = list(annotated.values())
-    return Comparison(
-        annotators=versions.names,
-        track=study.tracks[versions.track].name,
-        labels=versions.labels,
-        tolerance_ms=tolerance_ms,
-        annotated=annotated,
-        people={study.names[key]: study.recordings[key].subject or "" for key in versions.shared},
-        only_first=[study.names[key] for key in versions.first if key not in versions.second],
-        only_second=[study.names[key] for key in versions.second if key not in versions.first],
-        by_hand=score_agreement(list(by_hand.values()), labels, tolerance_ms),
-        by_hand_recordings=list(by_hand),
-        with_accepted=score_agreement(everything, labels, tolerance_ms) if accepted else None,
-        notes=[*versions.notes, *_cautions(versions, annotated, len(by_hand))],
-        problems=versions.problems,
-    )
+    def _cautions(self) -> Iterator[str]:
+        pairs = {name: recording.both for name, recording in self.annotated.items()}
+        sides = zip(*pairs.values(), strict=True)
+        used = [set(np.concatenate([one.labels for one in side]).tolist()) for side in sides]
+        for side, annotator in enumerate(self.annotators):
+            if alone := [self.labels[n - 1] for n in sorted(used[side] - used[1 - side])]:
+                yield f"Only {annotator} used these labels: {some_of(alone)}."
+            sparse = [
+                name
+                for name, pair in pairs.items()
+                if 2 * pair[side].lengths.clip(1).sum() < pair[1 - side].lengths.clip(1).sum()
+            ]
+            if sparse:
+                yield (
+                    f"{annotator} labelled less than half as much as the other in: "
+                    f"{some_of(sparse)}. If that work is unfinished, the agreement is too low."
+                )
+        if 0 < (scored := len(self.by_hand_recordings)) < len(pairs):
+            size = counted(len(pairs) - scored, "recording")
+            yield f"Kappa and F1 leave out {size} in which an annotator only accepted suggestions."
+        if 0 < scored < FEWEST_FOR_INTERVAL:
+            yield f"Intervals need at least {FEWEST_FOR_INTERVAL} recordings."
 
 
 def two_decimals(value: float) -> str:
@@ -172,28 +163,3 @@ def with_interval(estimate: Estimate) -> str:
     if math.isnan(estimate.value):
         return "not defined"
     return value if math.isnan(estimate.low) else f"{value} (95% interval {low} to {high})"
-
-
-def _cautions(
-    versions: Versions, annotated: dict[str, AnnotatedRecording], scored: int
-) -> Iterator[str]:
-    pairs = [recording.both for recording in annotated.values()]
-    used = [set(np.concatenate([pair[side].labels for pair in pairs]).tolist()) for side in (0, 1)]
-    for side, annotator in enumerate(versions.names):
-        if alone := [versions.labels[n - 1] for n in sorted(used[side] - used[1 - side])]:
-            yield f"Only {annotator} used these labels: {some_of(alone)}."
-        sparse = [
-            name
-            for name, pair in zip(annotated, pairs, strict=True)
-            if 2 * pair[side].lengths.clip(1).sum() < pair[1 - side].lengths.clip(1).sum()
-        ]
-        if sparse:
-            yield (
-                f"{annotator} labelled less than half as much as the other in: "
-                f"{some_of(sparse)}. If that work is unfinished, the agreement is too low."
-            )
-    if 0 < scored < len(annotated):
-        size = counted(len(annotated) - scored, "recording")
-        yield f"Kappa and F1 leave out {size} in which an annotator only accepted suggestions."
-    if 0 < scored < FEWEST_FOR_INTERVAL:
-        yield f"Intervals need at least {FEWEST_FOR_INTERVAL} recordings."

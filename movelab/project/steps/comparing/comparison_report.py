@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from movelab.core import Progress, silent
-from movelab.formats.labels import write_csv
 from movelab.learning.agreement.agreement_scores import RESAMPLES, Agreement
 from movelab.learning.agreement.overlaps import FARTHEST_MATCH_MS
 from movelab.learning.evaluation.report.report_figures import confusion_figure
-from movelab.learning.evaluation.report.report_folder import write_figures, write_page
+from movelab.learning.evaluation.report.report_folder import Table, write_folder
 from movelab.learning.evaluation.report.report_style import new_figure, shown
 from movelab.project.editing.store import Store
 from movelab.project.exports.export_measures import number_cell
@@ -28,8 +28,8 @@ if TYPE_CHECKING:
 UNLABELLED_NAME = "(no label)"
 _MOST_LABELS_DRAWN = 40
 _BARS_ON_A_SIDE = 25
-
-Rows = Iterator[Sequence[object]]
+_SEGMENTS = "first_segments", "second_segments"
+_KAPPA, _F1, _WITHIN = ((n, f"{n}_low", f"{n}_high") for n in ("kappa", "f1", "borders_within"))
 
 
 def save_comparison(
@@ -39,32 +39,33 @@ def save_comparison(
 
     Without `overwrite`, only the unchanged files of an earlier report are replaced.
     """
+    figures = {}
+    if comparison.by_hand.confusion.any():
+        figures["confusion"] = partial(_draw_confusion, comparison)
+    if comparison.by_hand.borders["both"].borders:
+        figures["borders"] = partial(_draw_borders, comparison)
+    makers = _overall, _labels, _recordings, _confusion, _borders, _disagreements
+    tables = {make.__name__[1:]: make(comparison) for make in makers}
     with protected_folder(store.study, folder, store, overwrite) as stage:
-        _write(comparison, stage, progress)
+        write_folder(
+            stage,
+            BODY,
+            {name: (header, map(_cells, rows)) for name, (header, rows) in tables.items()},
+            figures,
+            progress,
+            title="Agreement of two annotators",
+            c=comparison,
+            sets=_sets(comparison),
+            recordings=tables["recordings"][1],
+            resamples=RESAMPLES,
+            farthest=FARTHEST_MATCH_MS,
+            score=two_decimals,
+            whole=_whole,
+        )
 
 
-def _write(comparison: Comparison, folder: Path, progress: Progress) -> None:
-    progress(0, "Writing the tables")
-    for table in (_overall, _labels, _recordings, _confusion, _borders, _disagreements):
-        header, *rows = table(comparison)
-        cells = ([number_cell(c) if isinstance(c, float) else c for c in row] for row in rows)
-        write_csv(folder / f"{table.__name__[1:]}.csv", list(map(str, header)), cells)
-    figures = {
-        "confusion": lambda: _draw_confusion(comparison),
-        "borders": lambda: _draw_borders(comparison),
-    }
-    write_page(
-        folder,
-        "Agreement of two annotators",
-        BODY,
-        {"score": two_decimals, "whole": _whole},
-        c=comparison,
-        images=write_figures(folder, figures, progress),
-        sets=_sets(comparison),
-        recordings=list(_recordings(comparison))[1:],
-        resamples=RESAMPLES,
-        farthest=FARTHEST_MATCH_MS,
-    )
+def _cells(row: Sequence[object]) -> list[object]:
+    return [number_cell(cell) if isinstance(cell, float) else cell for cell in row]
 
 
 def _whole(value: float) -> str:
@@ -79,93 +80,72 @@ def _sets(comparison: Comparison) -> list[tuple[str, int, Agreement]]:
     return sets
 
 
-def _with_ends(*names: str) -> list[str]:
-    return [name + ending for name in names for ending in ("", "_low", "_high")]
-
-
-def _overall(comparison: Comparison) -> Rows:
-    yield (
-        *("labels", "first", "second", "recordings", "frames", "first_segments"),
-        *("second_segments", "matched", "same_frames", "tolerance_ms"),
-        *_with_ends("kappa", "f1", "borders_within"),
-    )
-    for name, recordings, one in _sets(comparison):
-        yield (
+def _overall(comparison: Comparison) -> Table:
+    what = "labels", "first", "second", "recordings", "frames", *_SEGMENTS, "matched"
+    return (*what, "same_frames", "tolerance_ms", *_KAPPA, *_F1, *_WITHIN), [
+        (
             *(name, *comparison.annotators, recordings, int(one.confusion.sum()), *one.segments),
             *(len(one.matches.labels), one.same_frames, comparison.tolerance_ms),
             *(*one.kappa, *one.f1, *one.borders["both"].within),
         )
+        for name, recordings, one in _sets(comparison)
+    ]
 
 
-def _labels(comparison: Comparison) -> Rows:
-    yield "label", "first_segments", "second_segments", "matched", *_with_ends("kappa", "f1")
-    for name, one in zip(comparison.labels, comparison.by_hand.by_label, strict=True):
-        yield name, one.first_segments, one.second_segments, one.matched, *one.kappa, *one.f1
+def _labels(comparison: Comparison) -> Table:
+    return ("label", *_SEGMENTS, "matched", *_KAPPA, *_F1), [
+        (name, one.first_segments, one.second_segments, one.matched, *one.kappa, *one.f1)
+        for name, one in zip(comparison.labels, comparison.by_hand.by_label, strict=True)
+    ]
 
 
-def _recordings(comparison: Comparison) -> Rows:
-    yield (
-        "recording",
-        "subject",
-        "first_segments",
-        "second_segments",
-        "disagreements",
-        "kappa",
-        "f1",
-    )
+def _recordings(comparison: Comparison) -> Table:
     scored = comparison.by_hand_recordings, comparison.by_hand.by_recording.tolist()
-    scores = dict(zip(*scored, strict=True))
+    scores, rows = dict(zip(*scored, strict=True)), []
     for name, (_, _, first, second) in comparison.annotated.items():
         counts = len(first.starts), len(second.starts), len(comparison.disagreements[name])
-        yield name, comparison.people[name], *counts, *scores.get(name, (math.nan, math.nan))
+        rows.append((name, comparison.people[name], *counts, *scores.get(name, [math.nan] * 2)))
+    return ("recording", "subject", *_SEGMENTS, "disagreements", "kappa", "f1"), rows
 
 
-def _confusion(comparison: Comparison) -> Rows:
+def _confusion(comparison: Comparison) -> Table:
     names = [UNLABELLED_NAME, *comparison.labels]
-    yield "frames of {} (rows) and {} (columns)".format(*comparison.annotators), *names
-    for name, counts in zip(names, comparison.by_hand.confusion.tolist(), strict=True):
-        yield name, *counts
+    corner = "frames of {} (rows) and {} (columns)".format(*comparison.annotators)
+    rows = zip(names, comparison.by_hand.confusion.tolist(), strict=True)
+    return (corner, *names), [(name, *counts) for name, counts in rows]
 
 
-def _borders(comparison: Comparison) -> Rows:
-    yield "recording", "start_frame", "label", "start_difference_ms", "stop_difference_ms"
-    columns = (column.tolist() for column in comparison.by_hand.matches)
-    for recording, start, label, differences in zip(*columns, strict=True):
-        name = comparison.by_hand_recordings[recording]
-        yield name, start, comparison.labels[label - 1], *differences
+def _borders(comparison: Comparison) -> Table:
+    matches = zip(*(column.tolist() for column in comparison.by_hand.matches), strict=True)
+    return ("recording", "start_frame", "label", "start_difference_ms", "stop_difference_ms"), [
+        (comparison.by_hand_recordings[recording], start, comparison.labels[label - 1], *both)
+        for recording, start, label, both in matches
+    ]
 
 
-def _disagreements(comparison: Comparison) -> Rows:
-    yield "recording", "start_s", "stop_s", "kind", "first_labels", "second_labels"
+def _disagreements(comparison: Comparison) -> Table:
+    def named(labels: Iterable[int]) -> str:
+        return " | ".join(comparison.labels[label - 1] for label in labels)
+
+    rows = []
     for name, (_, rate, first, second) in comparison.annotated.items():
-        for one in comparison.disagreements[name]:
-            labels = (
-                " | ".join(comparison.labels[own.labels[index] - 1] for index in indices)
-                for own, indices in ((first, one.first), (second, one.second))
-            )
-            yield name, one.start / rate, one.stop / rate, one.kind, *labels
+        for start, stop, kind, ones, others in comparison.disagreements[name]:
+            labels = named(first.labels[ones]), named(second.labels[others])
+            rows.append((name, start / rate, stop / rate, kind, *labels))
+    return ("recording", "start_s", "stop_s", "kind", "first_labels", "second_labels"), rows
 
 
-def _draw_confusion(comparison: Comparison) -> Figure | None:
+def _draw_confusion(comparison: Comparison) -> Figure:
     counts, names = comparison.by_hand.confusion, [UNLABELLED_NAME, *comparison.labels]
     frames = counts.sum(axis=0) + counts.sum(axis=1)
     longest = np.sort(np.argsort(-frames)[: min(np.count_nonzero(frames), _MOST_LABELS_DRAWN)])
-    if not len(longest) or comparison.of_events:
-        return None
+    drawn = [names[index] for index in longest], counts[np.ix_(longest, longest)]
     first, second = map(shown, comparison.annotators)
-    return confusion_figure(
-        [shown(names[index]) for index in longest],
-        counts[np.ix_(longest, longest)],
-        first,
-        second,
-        "Share of the row's frames (%)",
-    )
+    return confusion_figure(*drawn, first, second, "Share of the row's frames (%)")
 
 
-def _draw_borders(comparison: Comparison) -> Figure | None:
+def _draw_borders(comparison: Comparison) -> Figure:
     differences, tolerance = comparison.by_hand.matches.differences_ms, comparison.tolerance_ms
-    if np.isnan(differences).all():
-        return None
     # A bar is a whole number of frames wide. Otherwise some bars would hold more values.
     frame = 1000 / min(recording.rate for recording in comparison.annotated.values())
     reach = max(np.nanpercentile(np.abs(differences), 99), 1.5 * tolerance, 3 * frame)

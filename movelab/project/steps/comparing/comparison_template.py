@@ -1,10 +1,10 @@
-"""The Jinja template of the agreement report. It is code, so that the installers hold it."""
+"""The Jinja template of the agreement report."""
 
 BODY = """
 {% macro interval(estimate) -%}
-{{ estimate.value | score }}
+{{ score(estimate.value) }}
 {%- if estimate.low == estimate.low %}
- <small>({{ estimate.low | score }} to {{ estimate.high | score }})</small>{% endif %}
+ <small>({{ score(estimate.low) }} to {{ score(estimate.high) }})</small>{% endif %}
 {%- endmacro %}
 {% macro listed(title, names) %}
 {% if names %}<details><summary>{{ title }} ({{ names | length }})</summary>
@@ -13,34 +13,24 @@ BODY = """
 {% endmacro %}
 {% set first, second = c.annotators %}
 {% set labels = c.used_labels %}
-<h1>Agreement of two annotators</h1>
-<p class="soft">{{ first }} and {{ second }} · track “{{ c.track }}”</p>
-<div class="verdict">{% for line in c.summary().splitlines() %}<p>{{ line }}</p>{% endfor %}</div>
-<ul class="notes">{% for note in c.notes %}<li>{{ note }}</li>{% endfor %}</ul>
+{{ summary([first ~ " and " ~ second, "track “" ~ c.track ~ "”"], c.summary(), c.notes) }}
 {{ listed("Rows of the colleague's that could not be used", c.problems) }}
-<div class="scroll"><table>
-<thead><tr><th>Labels</th><th>Recordings</th><th>Segments</th>
-<th>Same<br>frames</th><th>Kappa</th><th>F1</th></tr></thead>
-{% for name, count, one in sets %}
-<tr><th>{{ name | capitalize }}</th><td>{{ count }}</td><td>{{ one.segments[0] | whole }} and
-{{ one.segments[1] | whole }}</td><td>{{ (100 * one.same_frames) | whole }}%</td>
-<td>{{ interval(one.kappa) }}</td><td>{{ interval(one.f1) }}</td></tr>
-{% endfor %}
-</table></div>
+{% call(row) table(sets, "Labels", "Recordings", "Segments", "Same frames", "Kappa", "F1") %}
+{% set name, count, one = row %}
+{{ cells(name | capitalize, [
+  count, whole(one.segments[0]) ~ " and " ~ whole(one.segments[1]),
+  score(one.same_frames), interval(one.kappa), interval(one.f1)
+]) }}
+{% endcall %}
 <p class="soft">In brackets are the 95% intervals.
 {% if c.with_accepted %}The rest of this page leaves out accepted suggestions.{% endif %}</p>
 
 {% if labels %}
 <h2>Each label</h2>
-<div class="scroll"><table>
-<thead><tr><th>Label</th><th>{{ first }}</th><th>{{ second }}</th><th>Matched</th><th>Kappa</th>
-<th>F1</th></tr></thead>
-{% for name, one in labels %}
-<tr><th>{{ name }}</th><td>{{ one.first_segments | whole }}</td>
-<td>{{ one.second_segments | whole }}</td><td>{{ one.matched | whole }}</td>
-<td>{{ interval(one.kappa) }}</td><td>{{ interval(one.f1) }}</td></tr>
-{% endfor %}
-</table></div>
+{% call(row) table(labels, "Label", first, second, "Matched", "Kappa", "F1") %}
+{% set name, (ones, others, matched, f1, kappa) = row %}
+{{ cells(name, [whole(ones), whole(others), whole(matched), interval(kappa), interval(f1)]) }}
+{% endcall %}
 {% endif %}
 
 {% if "confusion" in images %}
@@ -54,34 +44,27 @@ BODY = """
 {% if "borders" in images %}
 <p>These are the borders of matching segments. A positive difference means that {{ second }} put
 the border later than {{ first }}.</p>
-<div class="scroll"><table>
-<thead><tr><th></th><th>Borders</th><th>Mean (ms)</th><th>SD (ms)</th>
-<th>Median size (ms)</th><th>Share within {{ "%g" % c.tolerance_ms }} ms</th></tr></thead>
-{% for name, one in c.by_hand.borders.items() if name == "start" or not c.of_events %}
-<tr><th>{{ name | capitalize }}</th><td>{{ one.borders | whole }}</td>
-<td>{{ one.mean_ms | whole }}</td><td>{{ one.sd_ms | whole }}</td>
-<td>{{ one.median_absolute_ms | whole }}</td><td>{{ interval(one.within) }}</td></tr>
-{% endfor %}
-</table></div>
+{% call(name) table(["start"] if c.of_events else c.by_hand.borders, "", "Borders", "Mean (ms)",
+  "SD (ms)", "Median size (ms)", "Share within %g ms" % c.tolerance_ms) %}
+{% set count, mean, deviation, size, within = c.by_hand.borders[name] %}
+{{ cells("Events" if c.of_events else name | capitalize,
+  [whole(count), whole(mean), whole(deviation), whole(size), interval(within)]) }}
+{% endcall %}
 <img alt="Differences of the borders" src="{{ images.borders }}">
 {% else %}
 <p>No matching segments have a border that an annotator placed.</p>
 {% endif %}
 {% set automatic = 2 * c.by_hand.matches.labels | length - c.by_hand.borders.both.borders %}
 {% if automatic and not c.of_events %}
-<p class="soft">{{ automatic | counted("border") }} that both left where the
+<p class="soft">{{ counted(automatic, "border") }} that both left where the
 segmentation put them are not counted here.</p>{% endif %}
 
 <h2>The recordings that were compared</h2>
 <p>Kappa and F1 are for labels chosen by hand. The counts are of all labels.</p>
-<div class="scroll"><table>
-<thead><tr><th>Recording</th><th class="text">Person</th><th>{{ first }}</th><th>{{ second }}</th>
-<th>Disagreements</th><th>Kappa</th><th>F1</th></tr></thead>
-{% for name, person, one, other, disagreements, kappa, f1 in recordings %}
-<tr><th>{{ name }}</th><td class="text">{{ person }}</td><td>{{ one }}</td><td>{{ other }}</td>
-<td>{{ disagreements }}</td><td>{{ kappa | score }}</td><td>{{ f1 | score }}</td></tr>
-{% endfor %}
-</table></div>
+{% call(row) table(recordings,
+  "Recording", "Person", first, second, "Disagreements", "Kappa", "F1") %}
+{{ cells(row[0], row[1:-2] + (score(row[-2]), score(row[-1]))) }}
+{% endcall %}
 {{ listed("Not compared: labelled only by " ~ first, c.only_first) }}
 {{ listed("Not compared: labelled only by " ~ second, c.only_second) }}
 
@@ -96,13 +79,11 @@ annotators.</dd>
 {% if c.of_events %}<dt>Events</dt><dd>Two events match if they have the same label, are each
 other's nearest, and lie within {{ farthest }} ms. They cover no frames, so have no kappa.</dd>
 {% endif %}
-<dt>Intervals</dt><dd>The 2.5th and 97.5th percentile over {{ resamples | whole }} draws of whole
+<dt>Intervals</dt><dd>The 2.5th and 97.5th percentile over {{ whole(resamples) }} draws of whole
 recordings, with replacement. For n recordings, each is moved away from the result by the factor
 t(n &minus; 1) / 1.96 &times; &radic;(n / (n &minus; 1)), as in Student's interval.</dd>
 <dt>Accepted suggestions</dt><dd>Two people who accept the output of one model are not independent.
 So the main figures leave out each accepted suggestion, the other annotator's segment at the same
 place, and the frames of both.</dd>
 </dl>
-<footer>Made with movelab {{ version }}. The folder of this page holds the numbers as CSV, and the
-figures as PDF, SVG and PNG.</footer>
 """
