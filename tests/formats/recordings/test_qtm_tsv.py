@@ -236,7 +236,7 @@ def test_a_file_read_in_blocks_gives_the_same(opened, monkeypatch, write, ending
 def test_columns_that_were_moved_are_found_by_their_titles(opened):
     rows = [line.split("\t") for line in qtm_3d(with_gaps(), first=7).splitlines()]
     start = next(number for number, row in enumerate(rows) if row[0] == "Frame")
-    order = [3, 2, 10, 1, 4, 5, 7, 6, 0, 8, 9]
+    order = [3, 8, 10, 1, 4, 5, 7, 6, 0, 2, 9]
     rows[start:] = [[row[column] for column in order] for row in rows[start:]]
     recording = opened(".tsv", "".join("\t".join(row) + "\n" for row in rows))
     assert (recording.point_names, recording.first_frame) == (["M 0", "M 1", "M 2"], 7)

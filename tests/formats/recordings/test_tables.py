@@ -157,9 +157,12 @@ def test_a_robot_has_a_pose_and_its_other_vectors_are_no_points(opened):
     assert_same(recording.orientations["Point 1"][0], [0.8, 0, 0, 0.6])
 
 
-@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
-def test_nexus(opened, suffix):
-    recording = opened(suffix, NEXUS if suffix == ".csv" else workbook(NEXUS))
+@pytest.mark.parametrize(
+    ("suffix", "save"),
+    [(".csv", str), (".csv", lambda text: text.replace("\n", "\n,,\n")), (".xlsx", workbook)],
+)
+def test_nexus(opened, suffix, save):
+    recording = opened(suffix, save(NEXUS))
     assert (recording.point_names, recording.rate) == (["Ann:LASI", "Ann:RASI"], 100)
     assert_same(recording.positions[..., 0], [[0.1005, 0.4], [0.1015, np.nan]])
     assert (recording.first_frame, recording.start_time) == (101, 1)
@@ -213,6 +216,36 @@ def test_names_that_sound_like_something_else(opened):
     names, clock = ["start", "Inferior angle", "box"], {"t": np.arange(20) / 9, "label": ["a"] * 20}
     text = position_csv(movement(), names, title="{name}_{axis} [m]", clock=clock)
     assert opened(".csv", text).point_names == names
+
+
+ROWS = "1,100,200,900,400,200,900\n2,101,200,900,401,200,900\n"
+
+
+@pytest.mark.parametrize(
+    ("heading", "names"),
+    [
+        (",Ori:LASI,,,Powers:RASI\nFrame,X,Y,Z,X,Y,Z\n", ["Ori:LASI", "Powers:RASI"]),
+        (",Punho_dir,,,Q_LASI\nFrame,X,Y,Z,X,Y,Z\n" + ",mm" * 6 + "\n", ["Punho_dir", "Q_LASI"]),
+        (",Global Angle A:A,,,B\nFrame,TX,TY,TZ,X,Y,Z\n" + ",mm" * 6 + "\n", ["A:A", "B"]),
+        (",a.c3d" * 6 + "\n,A,A,A,B,B,B\n" + ",ORIGINAL" * 6 + "\nITEM,X,Y,Z,X,Y,Z\n", ["A", "B"]),
+        ("Frame,HeadPosX,HeadPosY,HeadPosZ,HeadForwardX,HeadForwardY,HeadForwardZ\n", ["Head"]),
+        ("frame,palm_x,palm_y,palm_z,palm_normal_x,palm_normal_y,palm_normal_z\n", ["palm"]),
+    ],
+)
+def test_names_are_found_and_directions_are_no_points(opened, heading, names):
+    assert opened(".csv", heading + ROWS, rate=50, length_unit="mm").point_names == names
+
+
+def test_vicon_workstation(opened):
+    text = f"TRAJECTORIES\n120.000000,Hz\n,LASI,,,RASI\nField #,X,Y,Z,X,Y,Z\n{ROWS}\n"
+    text += "ANALOG\n360.000000,Hz\nSample #,a,b,c,d,e,f\n" + "3,1,2,3,4,5,6\n" * 6
+    recording = opened(".csv", text, length_unit="mm")
+    assert (recording.point_names, recording.rate, recording.frames) == (["LASI", "RASI"], 120, 2)
+
+
+def test_a_given_rate_is_that_of_the_rows(opened):
+    text = position_csv(movement(), clock={"frame": range(0, 60, 3)})
+    assert opened(".csv", text, rate=20).rate == 20
 
 
 def test_a_row_for_each_point_is_refused(opened):

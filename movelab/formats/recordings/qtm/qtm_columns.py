@@ -44,7 +44,10 @@ def find_columns(
     titled = _titled(header)
     if size == MARKER and titled is None:
         return None
-    places, names = [at for at, _ in titled or ()], [name for _, name in titled or ()]
+    titled = titled or []
+    if len(titled) == len(listed) == len(set(listed) & {name for _, name in titled}):
+        titled.sort(key=lambda item: listed.index(item[1]))  # As before any columns were moved.
+    places, names = [at for at, _ in titled], [name for _, name in titled]
     starts = [at[0] for at in places]
     if not starts or size == BODY:
         starts = _count_columns(size, max(count, len(listed)), min(starts, default=None), sample)

@@ -22,20 +22,23 @@ from movelab.formats.recordings.tables.table_titles import (
     NEXUS_SECTIONS,
     TableTitles,
     find_titles,
+    is_filled,
 )
 from movelab.formats.recordings.text_rows import Lines
 from movelab.formats.recordings.units import metres_per, to_metres, unit_by_size
 from movelab.formats.text_files import split_line, to_number
 
 _SECTION = re.compile(
-    rf"\W*({'|'.join(NEXUS_SECTIONS)}|Devices|Events|Joints|Gait Cycle Parameters)\W*"
+    rf"\W*({'|'.join(NEXUS_SECTIONS)}|Devices|Events|Joints|Gait Cycle Parameters"
+    r"|Analog|Force Plates)\W*",
+    re.IGNORECASE,
 )
-_NUMBER = re.compile(r"\W*[\d.]+\W*")
+_NUMBER = re.compile(r"\W*[\d.]+\W*(Hz\W*)?")
 
 
 def is_nexus_export(first_lines: Sequence[str]) -> bool:
     """Return whether a table starts as Vicon's do: with the name of a section, and a rate."""
-    pairs = itertools.pairwise(first_lines[:HEADING_LINES])
+    pairs = itertools.pairwise(filter(is_filled, first_lines[:HEADING_LINES]))
     return any(_SECTION.fullmatch(one) and _NUMBER.fullmatch(other) for one, other in pairs)
 
 
@@ -43,9 +46,9 @@ def read_nexus_export(lines: Lines, answers: Answers) -> Recording:
     """Return the best section of positions in a Vicon table, with its events. Raises ReadError."""
     sections, name = defaultdict[str, list[str]](list), ""
     for line in lines:
-        name = found[1] if (found := _SECTION.fullmatch(line[:2000])) else name
-        # Devices can be most of the file.
-        sections[name] += [line] * (name != "Devices")
+        name = found[1].title() if (found := _SECTION.fullmatch(line[:2000])) else name
+        # Analog data can be most of the file.
+        sections[name] += [line] * (name not in ("Devices", "Analog"))
     for name in NEXUS_SECTIONS:
         if titles := find_titles(sections.get(name, [])):
             break
@@ -80,17 +83,17 @@ def read_table(lines: Lines, titles: TableTitles, answers: Answers) -> Recording
     frames, times, values = _read_rows(lines, titles)
     warnings: list[str] = []
     seconds = in_seconds(times, titles.time_unit, answers.rate is None, warnings)
-    rate, needs_rate = titles.rate, seconds is None and not is_rate(titles.rate)
-    if needs_rate and answers.rate:
-        rate, needs_rate = answers.rate, False
-        warnings.append(f"The table states no frame rate. It is read at {rate:g} Hz, as you said.")
+    needs_rate = seconds is None and not is_rate(titles.rate)
     has_unit = _to_metres(titles, values[..., :3], answers, warnings)
-    if needs_rate or not has_unit:
-        raise OpenQuestion(path, needs_rate, not has_unit)
+    if not has_unit or (needs_rate and not answers.rate):
+        raise OpenQuestion(path, needs_rate and not answers.rate, not has_unit)
     if seconds is None:
-        clock = find_clock(path, frames, None, rate)
+        clock = find_clock(path, frames, None, titles.rate)
     else:
-        clock, values = even_rows(path, seconds, frames, rate, values)
+        clock, values = even_rows(path, seconds, frames, titles.rate, values)
+    if needs_rate and (rate := answers.rate):
+        clock.rate = rate
+        warnings.append(f"The table states no frame rate. It is read at {rate:g} Hz, as you said.")
     # Vicon counts frames from 1. Elsewhere the first number says nothing about a crop.
     clock.counted_from = 1 if is_rate(titles.rate) else clock.first_frame
     turns = values[..., 3:] if values.shape[2] > 3 else None
@@ -102,7 +105,7 @@ def _read_rows(lines: Lines, titles: TableTitles) -> tuple[Floats, Floats, Float
 
     The first two are NaN if the table has no such column that can be used.
     """
-    for _ in itertools.islice(lines, titles.lines):
+    for _ in itertools.islice(filter(is_filled, lines), titles.lines):
         pass
     unturned = [not point.turn for point in titles.points]
     size = 3 if all(unturned) else 7

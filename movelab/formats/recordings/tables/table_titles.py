@@ -22,19 +22,26 @@ _UNIT = re.compile(r"(.*?) ?(?:[(\[]([^()\[\]]*)[)\]]|[_ ](mm|cm|m|ms|us|ns|s|se
 _LENGTH = re.compile(r"[mcd]?m|in(ch(es)?)?|ft|feet|(milli|centi)?met(er|re)s?", re.I)
 _BARE_AXIS = re.compile(r"[A-Z]?[XYZ]\d*( ?[(\[].*)?", re.I)
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_TURN = "rotation|rot|orientation|ori|quaternion|quat|q"
+_TURN = "rotation|rot|orientation|quaternion|quat"
+_SHORT_TURN = re.compile(r"^(ori|q)(?![a-z])[\W_]*|[\W_](ori|q)$", re.I)
 # Words that say what is measured. They are not part of a point's name.
-_FILLER = re.compile(rf"(?<![a-z])(position|pos|translation|location|{_TURN})(?![a-z])", re.I)
-_OTHER_WORD = re.compile(rf"{_TURN}|vel|acc|gyr|mag|ang|cop|grf|dir|err|std|var|px|pixels?", re.I)
-_OTHER_PART = re.compile(
-    "angle|angular|euler|force|moment|torque|wrench|twist|power|veloc|accel|gyro|magnet|gravity|gaze",
+_FILLER = re.compile(
+    rf"(?:(?<![a-z])|(?-i:(?<=[a-z])(?=[A-Z])))"
+    rf"(global angle( \(\w+\))?|position|pos|translation|location|{_TURN})(?![a-z])",
     re.I,
 )
+_OTHER_WORD = re.compile(
+    rf"{_TURN}|vel|acc|gyr|cop|grf|err|std|var|px|pixels?|angular"
+    r"|.*(euler|force|moment|torque|wrench|twist|power|veloc|accel|gyro|magnet|gravity|gaze).*",
+    re.I,
+)
+# These are in markers' names too: a marker can sit on the angle of a bone.
+_MAYBE_OTHER_WORD = re.compile(r".*angle.*|ang|dir(ection)?|forward|mag|normal|ori|q|scale", re.I)
 # One letter before the axis, as in Fx or vy, is the symbol of another quantity.
 _SYMBOL = re.compile(r"(?<![A-Za-z])[acfgmqrvwACFGMQRVW]$|^[afqvw]_$")
 _POSITION_SYMBOL = re.compile(r"(?<![A-Za-z])[pqtPQT]$")
 _TIME = re.compile(r"t|secs?|seconds|(.* )?(time|times|timestamps?|stamp|elapsed)( .*)?")
-_FRAME = re.compile(r"(frames?|sample)( ?(no|nr|num|number|id|idx|index))?|fnum|index|coords")
+_FRAME = re.compile(r"(frames?|sample)( ?(no|nr|num|number|id|idx|index))?|fnum|index|coords|field")
 _RATE_KEY = re.compile(r"(export frame|frame|sampl(e|ing)|data) ?rate|fps|frequency|rate")
 _MOTIVE_KINDS = {"Rigid Body", "Rigid Body Marker", "Bone", "Bone Marker", "Marker"}
 
@@ -50,7 +57,7 @@ class TablePoint(NamedTuple):
 
 @dataclass(frozen=True)
 class TableTitles:
-    """What the top of a table says. `lines` is its length, and `rate` is NaN if it has none."""
+    """What the top of a table says. `lines` counts its filled lines. `rate` may be NaN."""
 
     separator: str
     lines: int
@@ -64,7 +71,8 @@ class TableTitles:
 
 def find_titles(lines: Sequence[str]) -> TableTitles | None:
     """Return the titles among a table's first lines, or None if it has no positions."""
-    for number, line in enumerate(lines[:HEADING_LINES]):
+    lines = list(filter(is_filled, lines[:HEADING_LINES]))
+    for number, line in enumerate(lines):
         if not all(axis in line.lower() for axis in "xyz"):
             continue
         separator = max(SEPARATORS, key=line.count) if set(line) & set(SEPARATORS) else " "
@@ -95,6 +103,11 @@ def find_titles(lines: Sequence[str]) -> TableTitles | None:
     return None
 
 
+def is_filled(line: str) -> bool:
+    """Return whether a line has any text in its cells."""
+    return bool(line.strip(f'{SEPARATORS} "\r\n'))
+
+
 def names_a_point(words: list[str]) -> bool:
     """Return whether three of these words are the titles of a point."""
     return bool(_points(words, 0))
@@ -119,7 +132,7 @@ def _stated(above: list[list[str]]) -> Iterator[tuple[str, str]]:
         cells = [part.strip("# ") for cell in row for part in re.split("[:=]", cell)]
         for key, value in itertools.pairwise(filter(None, cells)):
             yield _key(key), value
-        if len(row) == len(following) == 1 and row[0] in NEXUS_SECTIONS:
+        if len(row) == 1 and following and row[0].title() in NEXUS_SECTIONS:
             yield "rate", following[0]
 
 
@@ -135,10 +148,10 @@ def _joined(above: list[list[str]], row: list[str], units: list[str]) -> list[st
     kinds = next((cells for cells in heads[:-1] if cells[axes[0]] in _MOTIVE_KINDS), None)
     measured = [cells for cells in heads if _FILLER.fullmatch(cells[axes[0]])]
     others = [c for c in heads if c not in measured and (not c[0] or c[0] == row[0] or not row[0])]
-    names = (
-        heads[heads.index(kinds) + 1] if kinds else labelled.get("bodyparts", labelled.get("name"))
-    )
-    if not (names := names or (others[-1] if others else None)):
+    # Without such a title, the names are in the last of the rows that tell most columns apart.
+    names = max(reversed(others), key=lambda cells: len({*cells[axes[0] :], ""}), default=None)
+    names = labelled.get("bodyparts", labelled.get("name", names))
+    if not (names := heads[heads.index(kinds) + 1] if kinds else names):
         return titles
     owners, name = labelled.get("individuals"), ""
     for column in range(axes[0], len(titles)):
@@ -160,15 +173,15 @@ def _points(titles: list[str], stated_unit: float) -> list[TablePoint]:
     for (before, after), axes in found.items():
         name = _FILLER.sub("", _POSITION_SYMBOL.sub("", before) + after.lstrip("_. "))
         name = name.strip("_.:-/ #%")
-        words = [*_WORD.findall(before), *_WORD.findall(after)]
-        is_other = bool(_SYMBOL.search(before) or _OTHER_PART.search(before + after))
-        is_other = is_other or any(map(_OTHER_WORD.fullmatch, words))
+        # What stands before "RASI" in "Anna:RASI" is a name, whatever it sounds like.
+        words = _WORD.findall(re.sub(r"^.*:(?=\w\w)", "", before)) + _WORD.findall(after)
         for columns in zip(axes["x"], axes["y"], axes["z"], strict=False):
             unit = split[columns[0]][1]
-            # A marker can sit on the angle of a bone.
-            is_other = is_other and not (_length(unit) and "angle" in name.lower())
+            is_other = bool(_SYMBOL.search(before)) or any(map(_OTHER_WORD.fullmatch, words))
+            if not (_length(unit) or "Position" in words):
+                is_other = is_other or any(map(_MAYBE_OTHER_WORD.fullmatch, words))
             if axes["w"] and is_other:
-                turns[name] = [axes["w"][0], *columns]
+                turns[_SHORT_TURN.sub("", name)] = [axes["w"][0], *columns]
             elif not is_other and (not unit or _length(unit)):
                 places.append((list(columns), name, _length(unit) or stated_unit))
     return [TablePoint(name, at, turns.get(name, []), unit) for at, name, unit in sorted(places)]
