@@ -19,7 +19,6 @@ _LEAST_SPREAD_METRES = 0.02
 _SAME_SHAPE = 0.02
 # Anchors are stored in steps of 0.1 mm. Other trials meet a few of them by chance, at rest.
 _DECIMALS, _FEWEST_MET = 4, 10
-_LARGE_PRIME = 1_000_003
 
 
 def anchors(recording: Recording, hand: str | None, filled: Ints) -> dict[str, Any]:
@@ -45,24 +44,20 @@ class AnchorIndex:
 
     def __init__(self) -> None:
         self._keys: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
-        # Most samples are ruled out at once, because no anchor's code has their remainder.
-        self._remainders = np.zeros(_LARGE_PRIME, bool)
 
     def add(self, key: int, known: dict[str, Any]) -> None:
         """Keep the anchors of the recording of that id."""
         if moves(known):
             for code in set(_codes(np.array(known["positions"])).tolist()):
                 self._keys[known["point"]][code].append(key)
-                self._remainders[code % _LARGE_PRIME] = True
 
     def met_by(self, recording: Recording) -> Counter[int]:
         """Return by id how many of its anchors are among a recording's samples."""
         met: Counter[int] = Counter()
         for point in self._keys.keys() & set(recording.point_names):
             keys, column = self._keys[point], recording.point_names.index(point)
-            codes = _codes(recording.positions[:, column])
-            likely = codes[self._remainders[codes % _LARGE_PRIME]]
-            met.update(key for code in keys.keys() & likely.tolist() for key in keys[code])
+            codes = _codes(recording.positions[:, column]).tolist()
+            met.update(key for code in keys.keys() & codes for key in keys[code])
         return met
 
 
@@ -75,9 +70,10 @@ def copy_shift(known: dict[str, Any], old_rate: float, new: Recording) -> float 
         return None
     path, wanted = new.positions[:, new.point_names.index(known["point"])], known["positions"]
     # This first test is much quicker than the search.
-    anchor_codes, codes = _codes(np.array(wanted)), np.sort(_codes(path))
-    met = codes.searchsorted(anchor_codes, "right") > codes.searchsorted(anchor_codes)
-    if len(set(anchor_codes[met])) < _FEWEST_MET:
+    if (
+        len(set(_codes(np.array(wanted)).tolist()).intersection(_codes(path).tolist()))
+        < _FEWEST_MET
+    ):
         return None
     if (shift := time_shift(known, old_rate, new)) is None:
         return None

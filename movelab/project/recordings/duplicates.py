@@ -4,7 +4,7 @@ If both were added, a classifier would be tested on what it was trained on.
 """
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from heapq import nlargest
 from pathlib import Path
@@ -45,19 +45,20 @@ class Original(NamedTuple):
     shift: float
 
 
-def find_duplicates(study: Study, new: Iterable[int]) -> dict[int, Original]:
+def find_duplicates(study: Study, new: Collection[int]) -> dict[int, Original]:
     """Return for each new recording that repeats another one that other one.
 
     `study` holds the new recordings too. Among new ones, the best format is kept, and in that
     the longest. A short part in a better format gives way to the whole.
     """
     rows, files = study.recordings, {key: study.file(key) for key in study.recordings}
-    waiting = sorted(new, key=lambda key: _rank(files[key], rows[key]))
-    found = _Comparison(rows, files).repeating(sorted(rows.keys() - set(waiting)), waiting)
+    copies = {key for key in new if _is_own_copy(files[key])}
+    waiting = sorted(new, key=lambda key: (key in copies, _rank(files[key]), -rows[key].frames))
+    found = _Comparison(rows, files, copies).repeating(sorted(rows.keys() - set(waiting)), waiting)
     left = [key for key in waiting if key not in found]
     if len({files[key].suffix.lower() for key in left}) > 1:
         left.sort(key=lambda key: -rows[key].frames / rows[key].rate)
-        found |= _Comparison(rows, files).repeating([], left)
+        found |= _Comparison(rows, files, copies).repeating([], left)
     for key, (original, shift) in found.items():
         if whole := found.get(original):
             found[key] = Original(whole.id, shift + whole.shift)
@@ -67,8 +68,10 @@ def find_duplicates(study: Study, new: Iterable[int]) -> dict[int, Original]:
 class _Comparison:
     """Compares each new recording with the few that it may repeat, among those that are kept."""
 
-    def __init__(self, rows: Mapping[int, StoredRecording], files: Mapping[int, Path]) -> None:
-        self._rows, self._files = rows, files
+    def __init__(
+        self, rows: Mapping[int, StoredRecording], files: Mapping[int, Path], copies: set[int]
+    ) -> None:
+        self._rows, self._files, self._copies = rows, files, copies
         self._anchors, self._by_samples = AnchorIndex(), dict[object, int]()
         self._keys, self._is_kept = np.array(list(rows)), np.zeros(len(rows), bool)
         self._rates = np.array([row.rate for row in rows.values()])
@@ -112,7 +115,7 @@ class _Comparison:
         for chosen, most in (
             (namesake & as_long, _MOST_COMPARED),
             (namesake & converted & ~as_long, _MOST_CROPS),
-            (as_long & (converted | _is_own_copy(file)), _MOST_COMPARED),
+            (as_long & (converted | (key in self._copies)), _MOST_COMPARED),
         ):
             keys = self._keys[chosen & self._is_kept].tolist()
             yield from nlargest(
@@ -163,10 +166,8 @@ def _samples(row: StoredRecording) -> object:
     return details_of(row).get("samples", row.content_hash), row.frames, row.rate
 
 
-def _rank(file: Path, row: StoredRecording) -> tuple[bool, int, int]:
-    suffix = file.suffix.lower()
-    place = _BEST_FORMATS.index(suffix) if suffix in _BEST_FORMATS else len(_BEST_FORMATS)
-    return _is_own_copy(file), place, -row.frames
+def _rank(file: Path) -> int:
+    return (*_BEST_FORMATS, file.suffix.lower()).index(file.suffix.lower())
 
 
 def _is_own_copy(file: Path) -> bool:

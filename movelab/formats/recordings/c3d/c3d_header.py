@@ -114,11 +114,8 @@ def read_header(path: Path) -> Header:
         file.seek((first[0] - 1) * BLOCK)
         section = file.read(_MOST_DECLARED_BLOCKS * BLOCK)
         if len(section) < 4 or section[3] not in set(Processor):
-            raise ReadError(
-                path,
-                "The C3D header is cut off or damaged.",
-                "Copy or export the recording again.",
-            )
+            cause = "The C3D header is cut off or damaged."
+            raise ReadError(path, cause, "Copy or export the recording again.")
         processor = Processor(section[3])
         words = processor.words(first)
         # The section's own length is one byte, which large sections overflow.

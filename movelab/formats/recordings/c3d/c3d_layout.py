@@ -8,7 +8,7 @@ import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -62,7 +62,14 @@ def frame_blocks(path: Path, header: Header, layout: FrameLayout) -> Iterator[tu
     with path.open("rb") as file:
         file.seek(layout.start)
         for start in range(0, layout.frames, step):
-            yield start, _read_frames(file, header, layout, min(step, layout.frames - start))
+            count = min(step, layout.frames - start)
+            if len(data := file.read(count * layout.frame_bytes)) < count * layout.frame_bytes:
+                raise OSError("The file became shorter while it was read")
+            if layout.scale < 0:
+                numbers = header.processor.floats(data)
+            else:
+                numbers = np.frombuffer(data, f"{header.processor.order}i2").astype(np.float32)
+            yield start, numbers.reshape(count, -1)
 
 
 def point_words(frames: Floats, layout: FrameLayout) -> Floats:
@@ -73,16 +80,6 @@ def point_words(frames: Floats, layout: FrameLayout) -> Floats:
 def is_flagged(flags: Floats) -> Mask:
     """Return where the flags mark a gap. Early QTM writes the flag -1 as an unsigned number."""
     return (flags < 0) | (flags >= _WORD_RANGE // 2)
-
-
-def _read_frames(file: BinaryIO, header: Header, layout: FrameLayout, frames: int) -> Floats:
-    data = file.read(frames * layout.frame_bytes)
-    if len(data) < frames * layout.frame_bytes:
-        raise OSError("The file became shorter while it was read")
-    processor = header.processor
-    if layout.scale < 0:
-        return processor.floats(data).reshape(frames, -1)
-    return np.frombuffer(data, f"{processor.order}i2").astype(np.float32).reshape(frames, -1)
 
 
 def rotations_start(header: Header) -> int:
@@ -114,9 +111,8 @@ def find_layout(path: Path, header: Header) -> FrameLayout:
 
     # The file is cut off, or its counts have overflowed: only its numbers can tell.
     shapes = [shape for shape in shapes if shape.start == shapes[0].start]
-    with path.open("rb") as file:
-        shape = min(shapes, key=lambda shape: _roughness(file, header, shape))
-        held = _frames_held(file, shape, end)
+    shape = min(shapes, key=lambda shape: _roughness(path, header, shape))
+    held = _frames_held(path, shape, end)
     if held == 0:
         cause = "The file is cut off before its first frame."
         raise ReadError(path, cause, "Copy or export the recording again.")
@@ -182,24 +178,23 @@ def frame_counts(header: Header) -> list[int]:
     return _whole([*agreeing, own if header.last_frame else None, *counts], least=1)
 
 
-def _roughness(file: BinaryIO, header: Header, shape: FrameLayout) -> float:
+def _roughness(path: Path, header: Header, shape: FrameLayout) -> float:
     """Return the share of coordinates that jump between frames. A wrong shape makes it high."""
     frames = min(header.file_size - shape.start, _BYTES_AT_ONCE) // shape.frame_bytes
     if frames < 2:
         return 1.0
-    file.seek(shape.start)
-    values = point_words(_read_frames(file, header, shape, frames), shape)[..., :3]
+    _, block = next(frame_blocks(path, header, replace(shape, frames=frames)))
+    values = point_words(block, shape)[..., :3]
     sizes = np.abs(values[1:]) + np.abs(values[:-1])
     leaps = np.count_nonzero(np.abs(np.diff(values, axis=0)) > 0.1 * sizes)
     return round(int(leaps) / max(int(np.count_nonzero(sizes > 0)), 1), 1)
 
 
-def _frames_held(file: BinaryIO, shape: FrameLayout, end: int) -> int:
+def _frames_held(path: Path, shape: FrameLayout, end: int) -> int:
     """Return the number of whole frames before `end`, without the zeros that pad the file."""
     size = end - shape.start
     if size <= 0:
         return 0
-    file.seek(max(end - BLOCK, shape.start))
-    tail = file.read(min(size, BLOCK))
-    used = size - len(tail) + len(tail.rstrip(b"\0"))
+    tail = np.fromfile(path, np.uint8, min(size, BLOCK), offset=max(end - BLOCK, shape.start))
+    used = size - len(tail) + len(tail.tobytes().rstrip(b"\0"))
     return min(size // shape.frame_bytes, -(-used // shape.frame_bytes))

@@ -5,7 +5,7 @@ Listing them reads only the header. The values of one signal are read when they 
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -31,21 +31,15 @@ _WORD_RANGE = 1 << 16
 _RATE_TOLERANCE = 1e-4
 
 
-@dataclass(frozen=True)
 class _Frames:
     """A file's frames. `check` raises ReadError if the file is no longer the expected one."""
 
-    path: Path
-    check: Callable[[], object]
-    header: Header
-    layout: FrameLayout
-
-    @classmethod
-    def open(cls, path: Path, check: Callable[[], object]) -> "_Frames":
+    def __init__(self, path: Path, check: Callable[[], object]) -> None:
         check()
+        self.path, self.check = path, check
         with reading(path), np.errstate(all="ignore"):
-            header = read_header(path)
-            return cls(path, check, header, find_layout(path, header))
+            self.header = read_header(path)
+            self.layout = find_layout(path, self.header)
 
     def columns(self, chosen: slice) -> Floats:
         """Return some of each frame's stored numbers, as (frames, columns)."""
@@ -57,7 +51,7 @@ class _Frames:
 
 def c3d_signals(path: Path, check: Callable[[], object]) -> FileSignals:
     """Return a file's signals. `check` raises ReadError if it is no longer the expected file."""
-    frames = _Frames.open(path, check)
+    frames = _Frames(path, check)
     channels = _analog_channels(frames)
     plates, raw = find_plates(frames.header, list(channels.values()))
     analog = {
@@ -99,22 +93,12 @@ def _analog_channels(frames: _Frames) -> dict[str, RecordedSignal]:
     if stored is not None and stored.kind == INTEGER and not unsigned:
         offsets = [value - _WORD_RANGE * (value >= _WORD_RANGE // 2) for value in offsets]
     rate = frame_rate(header) * (values // count)
-    first = 4 * frames.layout.points
-    return {
-        name: RecordedSignal(
-            partial(
-                _analog_values,
-                frames,
-                slice(first + i, None, count),
-                offsets[i],
-                scales[i] * general,
-                unsigned,
-            ),
-            rate,
-            units[i],
-        )
-        for i, name in enumerate(distinct(labels, "Channel"))
-    }
+    channels = {}
+    for i, name in enumerate(distinct(labels, "Channel")):
+        chosen, scale = slice(4 * frames.layout.points + i, None, count), scales[i] * general
+        load = partial(_analog_values, frames, chosen, offsets[i], scale, unsigned)
+        channels[name] = RecordedSignal(load, rate, units[i])
+    return channels
 
 
 def _is_unsigned(header: Header, offsets: list[float]) -> bool:
