@@ -5,7 +5,6 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, QTimer
 
 from movelab.gui.state.session import Session
-from movelab.gui.workers import jobs
 from movelab.gui.workers.worker import Job
 from movelab.project import BLOCKS, NewFinds, Project
 
@@ -53,7 +52,7 @@ class FinderTraining(QObject):
         new, self._last, track = self._last, None, self.session.track
         basis = self.session.study.label_fingerprint(track)
         if new is not None and (new.track, new.made.basis) == (track, basis):
-            self.worker.submit(Job("Finding", jobs.save_finds, (new, self.played())))
+            self.worker.submit(Job("Finding", Project.save_finds, (new, self.played())))
 
     def _is_due(self) -> bool:
         session, study = self.session, self.session.study
@@ -68,7 +67,7 @@ class FinderTraining(QObject):
         def save(new: NewFinds | None) -> None:
             if new is not None:
                 self._last, keep = new, [*self.played(), *self.in_view()]
-                self.worker.submit(Job("Finding", jobs.save_finds, (new, keep)))
+                self.worker.submit(Job("Finding", Project.save_finds, (new, keep)))
 
         if self.worker.running is not None or not self._is_due():
             return

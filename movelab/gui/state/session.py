@@ -27,6 +27,7 @@ from movelab.project import (
     backups,
     borders,
 )
+from movelab.project.front_end import Step
 
 Result = TypeVar("Result")
 Subject = TypeVar("Subject")
@@ -34,6 +35,7 @@ Answer = TypeVar("Answer")
 Values = TypeVarTuple("Values")
 
 _WATCH_MS = 500
+_BULK_BYTES = 5_000  # Of the undo log. A larger step would stall the window.
 
 
 class Session(QObject):
@@ -82,7 +84,8 @@ class Session(QObject):
         ]
         self._settle()
         self._count()
-        gc.freeze()  # Else each full collection walks all rows, and drops frames.
+        gc.freeze()
+        gc.callbacks.append(_freeze_survivors)
 
     def new_worker(self, lasting: bool = True) -> Worker:
         """Return a worker that ends with the session. See `Worker` for `lasting`."""
@@ -119,6 +122,7 @@ class Session(QObject):
         for one in (*self._workers, self._watcher):
             one.close()
         self.project.close()
+        gc.callbacks.remove(_freeze_survivors)
         gc.unfreeze()
 
     @property
@@ -232,6 +236,27 @@ class Session(QObject):
 
         self._bulk.request(lambda _: self._on_own_handle(work), finish)
 
+    def undo_or_redo(self, back: bool, done: Callable[[Step | None], object]) -> None:
+        """Undo (`back`) or redo, and hand the step to `done`; or None if there was none.
+
+        Of a large step, `done` gets only the first change to each recording's segments.
+        """
+
+        def go(project: Project) -> Step | None:
+            return project.store.undo() if back else project.store.redo()
+
+        def finish(step: Step | None) -> None:
+            self.sync()
+            if step is not None:
+                self.saved.emit()
+            done(step)
+
+        logged = self.project.store.next_step(back)
+        if logged is not None and logged.bytes > _BULK_BYTES:
+            self.in_bulk(lambda project: (step := go(project)) and step.in_short(), finish)
+        else:
+            finish(go(self.project))
+
     def delete_track(self, track: int) -> None:
         """Remove the track of that id, in a background thread."""
 
@@ -247,7 +272,7 @@ class Session(QObject):
 
     def back_up(self) -> None:
         """Add a backup, in a background thread."""
-        self._backups.request(lambda _: self._on_own_handle(Project.back_up), lambda _: None)
+        self._backups.request(lambda _: backups.back_up_file(self.project.path), lambda _: None)
 
     def sync(self) -> None:
         """Show what workers and other programs have written."""
@@ -302,6 +327,10 @@ class Session(QObject):
         """Return a value that is remembered for this project."""
         return self.project.store.preference(name, default)
 
+    def has_preference(self, name: str) -> bool:
+        """Return whether a value of that name is remembered. This does not read the value."""
+        return self.project.store.has_preference(name)
+
     def remember(self, name: str, value: object) -> None:
         """Store a preference. Nothing happens if the project cannot be written."""
         with suppress(ProjectError):
@@ -338,6 +367,12 @@ class Session(QObject):
         timer.timeout.connect(do)
         timer.start()
         return timer
+
+
+def _freeze_survivors(phase: str, info: dict[str, int]) -> None:
+    """Let each full collection of garbage look only at what is new, or it drops frames."""
+    if phase == "stop" and info["generation"] == 2:
+        gc.freeze()
 
 
 def _first_open(lane: Lane) -> StoredSegment | None:

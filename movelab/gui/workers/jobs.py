@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from movelab.core import Progress, ReadError, part_of
-from movelab.project import BLOCKS, NewFinds, Project, StoredSegment
+from movelab.project import BLOCKS, Project, StoredSegment
 from movelab.project.front_end import relinking
 
 if TYPE_CHECKING:
@@ -48,7 +48,9 @@ def advise(
         return NextToLabel(study.revision, track, None)
     name = study.tracks[track].name
     if classifier is not None and study.kind(track) == BLOCKS:
-        project.suggest(classifier, parameters=parameters, track=name, progress=progress)
+        made = project.suggester(track).suggest(study, classifier, parameters, progress)
+        progress(1, "Saving the suggestions")
+        project.store.save_suggestions(track, made)
     return NextToLabel(study.revision, track, project.next_segment(name, progress))
 
 
@@ -60,12 +62,7 @@ def train(
     return advise(project, track, None if current else classifier, parameters, progress)
 
 
-def save_finds(project: Project, new: NewFinds, keep: list[int], progress: Progress) -> None:
-    """Replace a track's finds, except those of the ids in `keep`."""
-    project.save_finds(new, keep)
-
-
-def nothing(project: Project, progress: Progress) -> None:
+def nothing(project: Project) -> None:
     """Do nothing, as a job that only ends its worker's process."""
 
 
@@ -110,7 +107,7 @@ def save_report(
     evaluating.save_report(project.store, evaluation, folder, False, progress)
 
 
-def cache_recording(project: Project, recording: int, progress: Progress) -> None:
+def cache_recording(project: Project, recording: int) -> None:
     """Read a file again. If that fails, the view that needs the file shows the error."""
     with suppress(ReadError):
         project.study.load(recording)

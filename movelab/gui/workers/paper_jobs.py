@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
-from movelab.core import Floats, MovelabError, Progress
+import numpy as np
+
+from movelab.core import Floats, Ints, MovelabError, Progress
 from movelab.kinematics import ROLES
 from movelab.kinematics.measures.measured_point import WORKING
 from movelab.project import Project, parents
@@ -19,7 +21,6 @@ from movelab.project.front_end import (
     Span,
     Traces,
     UnclearTrack,
-    cache,
     collect_traces,
     comparison_report,
     measure_lanes,
@@ -30,23 +31,34 @@ from movelab.project.front_end import (
 )
 
 
-class MeasuredLane(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class MeasuredLane:
     """The measures of one recording. `basis` changes with anything that they depend on.
 
-    `rows` has the index of each (id, start, stop) in the table, and `values` its columns by name.
+    `segments` is (segments, 3): id, start and stop. The lookups are made when they are needed,
+    since unpacking those of a large study would stall the window.
     """
 
-    basis: str
+    basis: int
     table: MeasureTable
-    rows: dict[tuple[int, int, int], int]
-    values: dict[str, Floats]
+    segments: Ints
+
+    @cached_property
+    def rows(self) -> dict[tuple[int, ...], int]:
+        """The row in the table, by id, start and stop."""
+        return {tuple(key): row for row, key in enumerate(self.segments.tolist())}
+
+    @cached_property
+    def values(self) -> dict[str, Floats]:
+        """The table's columns by name."""
+        return {one.name: self.table.values[:, n] for n, one in enumerate(self.table.columns)}
 
 
 def measure(
     project: Project,
     track: int,
     curves: Sequence[str],
-    known: Mapping[int, str],
+    known: Mapping[int, int],
     progress: Progress,
 ) -> dict[int, MeasuredLane]:
     """Return the measures by recording id, but not of those whose basis is `known` already."""
@@ -64,15 +76,15 @@ def measure(
                 lane, labels, (holders.get(s.id) for s in lane), strict=True
             )
         ]
-        rows = {(s.id, s.start, s.stop): row for row, s in enumerate(lane)}
-        roles = [point_for(points, span.label) for span in spans]
-        basis = cache.digest(stored, study.body_basis(key, track), curves, spans, rows, roles)
+        places = [(s.id, s.start, s.stop) for s in lane]
+        roles = {span.label: point_for(points, span.label) for span in spans}
+        body = repr(study.body_basis(key, track))
+        basis = hash((stored, body, *curves, *spans, *places, *roles.values()))
         if spans and basis != known.get(key):
             # The list of recordings already says what is wrong with one that cannot be read.
             with suppress(MovelabError):
                 table = measure_lanes(study, [LaneSpans(key, track, spans, points)], curves)
-                values = {c.name: table.values[:, n] for n, c in enumerate(table.columns)}
-                changed[key] = MeasuredLane(basis, table, rows, values)
+                changed[key] = MeasuredLane(basis, table, np.array(places))
     return changed
 
 

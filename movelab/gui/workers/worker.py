@@ -31,7 +31,8 @@ class Job:
 
     Without `on_project`, the function does not get the project. The window waits for a job that
     `must_finish`, such as one that writes the user's files, before it closes the project.
-    After a job that `ends_process`, the worker gives its memory back.
+    After a job that `ends_process`, the worker gives its memory back. An error of the class that
+    a job `catches` is its result. A function without `progress` cannot be asked to stop.
     """
 
     title: str
@@ -42,6 +43,7 @@ class Job:
     on_project: bool = True
     must_finish: bool = False
     ends_process: bool = False
+    catches: type[Exception] | tuple[()] = ()
     cancelled_at: float | None = None
 
 
@@ -154,7 +156,7 @@ class Worker(QObject):
                 process.start()
             self._process = process
         path = self._project if job.on_project else None
-        self._pipe.send((path, job.function, job.arguments, job.options))
+        self._pipe.send((path, job.function, job.arguments, job.options, job.catches))
         told = False
         while True:
             if self._pipe.poll(_POLL_SECONDS):

@@ -1,6 +1,7 @@
 """The process of a `Worker`. It opens the project itself, and runs the jobs."""
 
 import ctypes
+import inspect
 import os
 import signal
 import sys
@@ -28,7 +29,7 @@ class JobCrashed(Exception):
 
 
 def serve(pipe: Connection) -> None:
-    """Answer (path, function, arguments, options) messages until the window's end closes."""
+    """Answer the messages of a `Worker`, until the window's end of the pipe closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # The window comes first.
     if sys.platform == "win32":
@@ -53,6 +54,7 @@ def _outcome(
     function: Callable[..., object],
     arguments: tuple[object, ...],
     options: dict[str, Any],
+    catches: type[Exception] | tuple[()],
 ) -> tuple[int, object]:
     reported = time.monotonic()
 
@@ -66,7 +68,12 @@ def _outcome(
 
     try:
         project = [_project(path)] if path else []
-        return DONE, function(*project, *arguments, **options, progress=progress)
+        parameters = inspect.signature(function).parameters
+        if "progress" in parameters or "options" in parameters:
+            options["progress"] = progress
+        return DONE, function(*project, *arguments, **options)
+    except catches as error:
+        return DONE, error
     except Cancelled:
         return CANCELLED, None
     except (MovelabError, OSError) as error:

@@ -12,7 +12,7 @@ import numpy as np
 from movelab.core import Floats, Ints, Mask
 from movelab.core.arrays import ranks_in_groups
 from movelab.kinematics.features.details import FINGERS, OBJECTS
-from movelab.kinematics.vectors import mean_of_known, unit
+from movelab.kinematics.vectors import length, mean_of_known
 from movelab.learning.descriptions import NamedChannels
 from movelab.learning.graph.segment_graph import SegmentGraph
 from movelab.learning.naming.order import with_order
@@ -51,8 +51,11 @@ class SegmentPoints:
     def of(self, weights: Floats, rows: Ints | slice) -> Floats:
         """Return the (rows, d) vectors for these (blocks,) weights."""
         parts = [float(w) * block[rows] for block, w in zip(self.blocks, weights, strict=True) if w]
-        summary = self.graph.summary[rows]
-        return unit(np.hstack([summary, *parts])) if parts else summary
+        if not parts:
+            return self.graph.summary[rows]
+        points = np.hstack([self.graph.summary[rows], *parts])
+        points /= length(points).clip(1e-12)[:, None]
+        return points
 
     def of_all(self, weights: Floats) -> Floats:
         """Return the vectors of all segments. They are kept, since the weights seldom change."""

@@ -70,8 +70,10 @@ def with_fields(old: Study, **fields: Any) -> Study:
     new = replace(old, **fields)
     if "names" in vars(old) and old.recordings is new.recordings:
         vars(new)["names"] = old.names
+    same = old.shown_lanes is new.shown_lanes
+    if same and old.recordings is new.recordings and old.tracks is new.tracks:
+        vars(new).update(_track_facts=old._track_facts, _columns=old._columns)
     if "segment_by_id" in vars(old):
-        same = old.shown_lanes is new.shown_lanes
         by_id = old.segment_by_id if same else _updated_ids(old, new)
         vars(new)["segment_by_id"] = by_id
     return new

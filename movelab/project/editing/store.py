@@ -6,6 +6,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -41,6 +42,14 @@ class Step(NamedTuple):
 
     title: str
     changes: list[Change]
+
+    def in_short(self) -> "Step":
+        """Return the step with only the first of each recording's changes to segments."""
+        first: dict[object, Change] = {}
+        for change in self.changes:
+            row = change.after or change.before
+            first.setdefault(row.recording if isinstance(row, StoredSegment) else row, change)
+        return Step(self.title, list(first.values()))
 
 
 def create(path: Path) -> None:
@@ -101,8 +110,8 @@ class Store:
             return
         with suppress(sqlite3.Error), closing(sqlite3.connect(self.path, WAIT_SECONDS)) as own:
             ahead = read_latest(own, known)
+            ahead.study.prepare_lookups()
             if ahead.study is not known.study:
-                ahead.study.prepare_lookups()
                 self._read_ahead = ahead
 
     def peek(self) -> Study:
@@ -196,24 +205,26 @@ class Store:
         """
         rows = made.rows.copy()
         new = np.flatnonzero(rows["segment"] == NEW)
+        if len(new):
+            with self._transaction():
+                rows["segment"][new] = self._value("SELECT next_id FROM counters") + np.arange(
+                    len(new)
+                )
+                self.connection.execute("UPDATE counters SET next_id = next_id + ?", [len(new)])
+        packed = zlib.compress(rows.data, 1)  # Outside the transaction, which edits must wait for.
         with self._transaction():
-            rows["segment"][new] = self._value("SELECT next_id FROM counters") + np.arange(len(new))
-            self.connection.execute("UPDATE counters SET next_id = next_id + ?", [len(new)])
             run = self._value("SELECT coalesce(max(run), 0) + 1 FROM suggestions")
-            row = (
-                *(
-                    track,
-                    run,
-                    made.classifier,
-                    zlib.compress(rows.tobytes(), 1),
-                    json.dumps(made.parameters),
-                ),
-                *(made.basis, made.sentence, json.dumps(list(made.searched.items()))),
-            )
-            self.connection.execute("REPLACE INTO suggestions VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
+            row = track, run, made.classifier, packed, json.dumps(made.parameters)
+            texts = made.basis, made.sentence, json.dumps(list(made.searched.items()))
+            self.connection.execute(f"REPLACE INTO suggestions VALUES ({'?, ' * 7}?)", row + texts)
             if finder is not None:
                 values = track, json.dumps(finder.labels), zlib.compress(finder.arrays, 0)
                 self.connection.execute("REPLACE INTO finders VALUES (?, ?, ?)", values)
+        study, revision, runs = self._reading
+        saved = {**study.suggestions, track: replace(made, rows=rows)}
+        self._reading = Reading(
+            with_fields(study, suggestions=saved), revision, {**runs, track: run}
+        )
         self.refresh()
 
     def finder(self, track: int) -> StoredFinder | None:

@@ -330,7 +330,8 @@ class Study(RecordingSet):
         """Build now what takes long in a large study, so that the window's thread need not."""
         _ = self.names, self.segment_by_id
         for track in self.tracks:
-            _ = [(one.numbers, one.marks_hash) for one in self.lane_facts(track).values()]
+            if track not in self._columns:
+                _ = [one.marks_hash for one in self.lane_facts(track).values()], self.columns(track)
 
     def cutting(self, recording: int, track: int) -> Cutting:
         """Return how a recording is cut on a track."""

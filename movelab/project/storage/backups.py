@@ -2,7 +2,7 @@
 
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from movelab.project.storage.database import (
     SUFFIX,
     backup_folder,
     checked_path,
+    connect,
     is_damaged,
     readable_copy,
     write_copy,
@@ -35,6 +36,12 @@ def taken_at(backup: Path) -> datetime:
     """Return when a backup was made, in local time."""
     stamp = backup.stem.partition("_")[2] + "-0" if backup.suffix == SUFFIX else backup.stem
     return datetime.strptime(stamp, _STAMP).replace(tzinfo=UTC).astimezone()
+
+
+def back_up_file(project: Path) -> None:
+    """Call `back_up` without reading the study. If that fails, the project itself is unharmed."""
+    with suppress(OSError, ProjectError), closing(connect(project, read_only=True)) as connection:
+        back_up(connection, project)
 
 
 def back_up(connection: sqlite3.Connection, project: Path) -> None:

@@ -7,24 +7,29 @@ which then takes its default.
 import json
 import zlib
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import chain
 from typing import Any
 
 from movelab.project.storage.records import TABLES, Change, Record
 
+_BATCH = 1000
+
 
 def pack(changes: Sequence[Change]) -> bytes:
     """Return the bytes to store for one undo step."""
     columns = {table: TABLES[table]._fields for table in {change.table for change in changes}}
-    text = json.dumps(
-        {"columns": columns, "changes": changes}, check_circular=False, separators=(",", ":")
-    )
+    # In batches, since no other thread can run during one call, and the window's must.
+    dumps = partial(json.dumps, check_circular=False, separators=(",", ":"))
+    parts = (dumps(changes[at : at + _BATCH])[1:-1] for at in range(0, len(changes), _BATCH))
+    text = f'{{"columns":{dumps(columns)},"changes":[{",".join(parts)}]}}'
     return zlib.compress(text.encode(), 1)
 
 
 def unpack(packed: bytes) -> list[Change]:
     """Return the changes of a stored undo step, as rows of today's tables."""
-    step = json.loads(zlib.decompress(packed))
+    # Each call of a Python function lets other threads run, and each segment has a float.
+    step = json.loads(zlib.decompress(packed), parse_float=lambda text: float(text))
     row = {table: _row_reader(table, columns) for table, columns in step["columns"].items()}
     return [
         Change(table, before and row[table](before), after and row[table](after))
