@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 
@@ -80,6 +80,7 @@ class Corpus:
         previous: An earlier corpus, whose work is reused for the segments with the same key.
         borrowed: Segments of another study. They come after `pairs`, and need keys too.
         with_paper: False saves time and memory, but leaves only the classifier `graph` usable.
+        linked: False leaves a new graph to `link`, so that the caller can drop `previous` first.
 
     Attributes:
         subjects: The person of each segment, if known.
@@ -98,6 +99,7 @@ class Corpus:
         previous: Corpus | None = None,
         borrowed: BorrowedSegments | None = None,
         with_paper: bool = True,
+        linked: bool = True,
         progress: Progress = silent,
     ) -> None:
         pairs = list(pairs)
@@ -117,10 +119,16 @@ class Corpus:
         described = describe(pairs, bodies or {}, describing, known, appended, with_paper)
         if graph is not None:
             graph = graph.updated(described, subjects, known_rows, part_of(progress, 0.5, 0.5))
-        if subjects and graph is None:
-            building = part_of(progress, 0.5, 1)
-            graph = SegmentGraph.build(described, subjects, places.recordings, building)
         self._hold(_Contents(list(keys or ()), places, described, graph, with_paper))
+        if linked:
+            self.link(progress)
+
+    def link(self, progress: Progress = silent) -> None:
+        """Build the graph, unless it could be taken over. This is the second half of the work."""
+        if self.subjects and self.graph is None:
+            recordings, building = self._contents.places.recordings, part_of(progress, 0.5, 1)
+            graph = SegmentGraph.build(self.described, self.subjects, recordings, building)
+            self._hold(replace(self._contents, graph=graph))
 
     def _hold(self, contents: _Contents) -> None:
         self._contents, self.keys, self.with_paper = contents, contents.keys, contents.with_paper

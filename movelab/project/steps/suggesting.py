@@ -71,7 +71,7 @@ class Suggester:
         self.track = track
         self._training: TrainingSet | None = None
         self._revision: object = None
-        self._sources: object = None
+        self._layout: object = None
         self._teacher = Teacher(None, "", [])
         self._teacher_state: object = None
         self._unsaved = 0
@@ -83,36 +83,26 @@ class Suggester:
 
         The paper's classifiers need a corpus `with_paper`, which takes longer to make.
         """
-        known, state = self._training, teacher_basis(study, self.track)
+        state = teacher_basis(study, self.track)
         if state != self._teacher_state or self._teacher.unread:
             self._teacher = teacher_of(study, self.track, part_of(progress, 0, 0))
             self._teacher_state, self._revision = state, None
-        if known is not None and with_paper and not known.corpus.with_paper:
-            known = None
         # New finds are new segments here, but no new revision.
         finds = study.kind(self.track) != BLOCKS and study.suggestions.get(self.track)
-        if known is not None and (study.revision, finds) == self._revision and not known.unread:
+        known = self._training
+        if known is not None and (known.unread or with_paper > known.corpus.with_paper):
+            known = None
+        if known is not None and (study.revision, finds) == self._revision:
             return known
         columns, unread = training_columns(study, self.track), {}
-        sources = (
-            study.recordings,
-            study.body_fixes,
-            study.tracks[self.track].person,
-            self._teacher.key,
-        )
-        if (
-            known
-            and not known.unread
-            and sources == self._sources
-            and _same(known.columns, columns)
-        ):
+        if known is not None and self._layout_of(study, columns) == self._layout:
             corpus = known.corpus
         else:
+            del known  # It must not keep the old corpus in memory.
             unread = unreadable(study, progress)
             columns = training_columns(study, self.track, unread)
-            corpus = self._corpus(
-                study, study.segments_in(self.track, columns), with_paper, progress
-            )
+            corpus = self._corpus(study, columns, with_paper, progress)
+            self._layout = self._layout_of(study, columns)
         labelled = np.flatnonzero(columns.label)
         names = (study.labels[key].name for key in columns.label[labelled].tolist())
         labels = dict(zip(labelled.tolist(), names, strict=True))
@@ -123,7 +113,7 @@ class Suggester:
         labels = {index: name for index, name in labels.items() if name != UNSURE}
         errors = [*unread.values(), *self._teacher.unread]
         self._training = TrainingSet(corpus, study, self.track, columns, labels, errors)
-        self._revision, self._sources = (study.revision, finds), sources
+        self._revision = study.revision, finds
         return self._training
 
     def suggest(
@@ -192,9 +182,16 @@ class Suggester:
             overlaps = np.concatenate([overlaps, model.overlaps])
         return border_chances(classes, training.corpus.seconds, examples, overlaps)
 
+    def _layout_of(self, study: Study, columns: SegmentColumns) -> object:
+        """Return all that a corpus depends on. It is far quicker to compare than the keys."""
+        places = [one.tobytes() for one in (columns.recording, columns.start, columns.stop)]
+        person = study.tracks[self.track].person
+        return places, study.recordings, study.body_fixes, person, self._teacher.key
+
     def _corpus(
-        self, study: Study, segments: list[StoredSegment], with_paper: bool, progress: Progress
+        self, study: Study, columns: SegmentColumns, with_paper: bool, progress: Progress
     ) -> Corpus:
+        segments = study.segments_in(self.track, columns)
         file = cache.project_folder(study.path) / f"corpus-{self.track}.npz"
         previous = self._training.corpus if self._training else _saved_corpus(file)
         keys = segment_keys(study, segments)
@@ -211,20 +208,17 @@ class Suggester:
             previous=previous,
             borrowed=model.examples if model else None,
             with_paper=with_paper or had_paper,
+            linked=False,
             progress=progress,
         )
         self._unsaved += len(set(keys).difference(previous.keys if previous else ()))
+        previous = self._training = None  # A new graph needs the memory.
+        corpus.link(progress)
         if self._unsaved > _UNSAVED_SHARE * len(keys) or (with_paper and not had_paper):
             self._unsaved = 0
             with suppress(OSError):  # Without the cache it only takes longer next time.
                 corpus.save(file)
         return corpus
-
-
-def _same(one: SegmentColumns, other: SegmentColumns) -> bool:
-    """Return whether two lists of segments cover the same rows of the same recordings."""
-    names = "recording", "start", "stop"
-    return all(np.array_equal(getattr(one, name), getattr(other, name)) for name in names)
 
 
 def _saved_corpus(file: Path) -> Corpus | None:
