@@ -11,8 +11,8 @@ def collection_paused() -> Iterator[None]:
 
     Rows of a table form no cycles, and searching them again and again takes a third of the time.
     """
-    was_enabled = gc.isenabled()
-    gc.disable()
+    if was_enabled := gc.isenabled():  # Else another thread has paused it, and will go on.
+        gc.disable()
     try:
         yield
     finally:

@@ -86,3 +86,4 @@ from movelab.project.storage.database import UnwritableProject as UnwritableProj
 from movelab.project.storage.database import true_cause as true_cause
 from movelab.project.storage.folders import own_folder as own_folder
 from movelab.project.storage.records import BodyFix as BodyFix
+from movelab.project.storage.stored_suggestions import UNFAMILIAR as UNFAMILIAR

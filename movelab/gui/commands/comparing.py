@@ -16,6 +16,7 @@ from movelab.project.front_end import (
     Comparison,
     Dispute,
     Settling,
+    UnclearTrack,
     settling,
 )
 
@@ -91,10 +92,10 @@ class ComparingCommands:
             job.done = saved
             submit_writing(self.work, job)
 
-        def show(result: Comparison | list[str]) -> None:
-            if isinstance(result, list):
+        def show(result: Comparison | UnclearTrack) -> None:
+            if isinstance(result, UnclearTrack):
                 again = partial(self._compare, paths, track, tolerance)
-                comparing_dialogs.ask_track(self.work, result, again)
+                comparing_dialogs.ask_track(self.work, result.tracks, again)
                 return
             title, proposal = (
                 "Name a folder for the report",
@@ -103,7 +104,8 @@ class ComparingCommands:
             choose = partial(asking.new_file, self.work, title, proposal, partial(save, result))
             comparing_dialogs.show_comparison(self.work, result, choose, settle)
 
-        self.session.chores.submit(Job("Comparing", paper_jobs.compare, arguments, done=show))
+        job = Job("Comparing", paper_jobs.compare, arguments, done=show, catches=UnclearTrack)
+        self.session.chores.submit(job)
 
 
 class DisagreementWalk:

@@ -18,6 +18,7 @@ from movelab.gui.pages.map_page import MapPage
 from movelab.gui.pages.tabs import Tabs
 from movelab.gui.workers import paper_jobs
 from movelab.gui.workers.worker import Job
+from movelab.project import Project
 from movelab.project.front_end import TRACK_SPEED, FigureRequest, protected_folder
 
 _FILE_TYPES = {"PDF, for print": ".pdf", "SVG, to edit": ".svg", "PNG, 300 dpi": ".png"}
@@ -84,7 +85,7 @@ class FigureCommands:
         return {"timeline": partial(self._save_plot, "timeline", request), _SCENE: self._save_scene}
 
     def _save_plot(self, kind: str, request: FigureRequest, out: Path) -> None:
-        job = Job("Saving the figure", paper_jobs.save_figure, (out, kind, request))
+        job = Job("Saving the figure", Project.figure, (out, kind), vars(request))
         job.done = lambda _: self.session.message.emit(f"Saved {out}, with its numbers as CSV.")
         submit_writing(self.work, job)
 

@@ -46,7 +46,9 @@ class LabelFiles:
 
     def _planning(self, paths: list[Path], options: dict[str, Any]) -> Job:
         options = options | {"usual_track": self.session.track_name}
-        return Job("Reading labels", exchange_jobs.plan_labels, (paths,), options)
+        return Job(
+            "Reading labels", exchange_jobs.plan_labels, (paths,), options, catches=MovelabError
+        )
 
     def _review(self, paths: list[Path], outcome: PlannedImport | MovelabError) -> None:
         from movelab.gui.dialogs.import_dialog import ImportDialog

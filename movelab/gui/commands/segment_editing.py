@@ -18,7 +18,6 @@ from movelab.project import (
     BLOCKS,
     EVENTS,
     Draft,
-    Project,
     Rejection,
     StoredRecording,
     StoredSegment,
@@ -26,7 +25,6 @@ from movelab.project import (
 )
 from movelab.project.front_end import Step
 
-_BULK_BYTES = 5_000  # Of the undo log. A larger step would stall the window.
 _KINDS = {
     "Blocks, which movelab cuts and names": BLOCKS,
     "Actions, which are found from your examples": ACTIONS,
@@ -166,22 +164,13 @@ class Editing:
     def undo_or_redo(self, back: bool) -> None:
         """Undo or redo, and show where."""
 
-        def go(project: Project) -> Step | None:
-            return project.store.undo() if back else project.store.redo()
-
         def done(step: Step | None) -> None:
-            self.session.sync()
             if step is None:
                 self.session.message.emit(f"There is nothing to {'undo' if back else 'redo'}.")
             else:
-                self.session.saved.emit()
                 self._show(step, "Undone" if back else "Redone")
 
-        logged = self.session.project.store.next_step(back)
-        if logged is not None and logged.bytes > _BULK_BYTES:
-            self.session.in_bulk(go, done)
-        else:
-            done(go(self.session.project))
+        self.session.undo_or_redo(back, done)
 
     def _show(self, step: Step, verb: str) -> None:
         study = self.session.study

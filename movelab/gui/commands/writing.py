@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from movelab.gui.dialogs import asking
 from movelab.gui.pages.tabs import Tabs
-from movelab.gui.workers import paper_jobs
 from movelab.gui.workers.worker import Job
 from movelab.project.front_end import FilesInTheWay
 
@@ -23,6 +22,4 @@ def submit_writing(work: Tabs, job: Job) -> None:
         else:
             job.done(result)
 
-    arguments = job.function, *job.arguments
-    first = replace(job, function=paper_jobs.try_writing, arguments=arguments, done=done)
-    work.session.chores.submit(first)
+    work.session.chores.submit(replace(job, catches=FilesInTheWay, done=done))

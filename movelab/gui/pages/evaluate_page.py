@@ -88,7 +88,7 @@ class EvaluatePage(Page):
         track = self.session.track
         if self._shown_for != (track, theme.current.dark):
             self._shown_for = track, theme.current.dark
-            if self.session.project.store.has_preference(f"evaluation {track}"):
+            if self.session.has_preference(f"evaluation {track}"):
                 self._request("Loading the evaluation", None)
             else:
                 self._show(None)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox
 from typing_extensions import override
 
+from movelab.core import MovelabError
 from movelab.gui import widgets
 from movelab.gui.pages.figure_view import ProfileView
 from movelab.gui.pages.page import Page
@@ -114,18 +115,19 @@ class FiguresPage(Page):
             self.view.show_message("Reading the curves…")
         self._asked, self._shown_key = wanted, key
 
-        def done(result: Traces | str) -> None:
+        def done(result: Traces | MovelabError) -> None:
             if self._asked == wanted:
                 self._take(result)
 
         request = replace(self.request(), labels=())
         session.chores.withdraw(paper_jobs.traces)
-        session.chores.submit(Job("Reading curves", paper_jobs.traces, (request,), done=done))
+        job = Job("Reading curves", paper_jobs.traces, (request,), done=done, catches=MovelabError)
+        session.chores.submit(job)
 
-    def _take(self, result: Traces | str) -> None:
-        if isinstance(result, str):
+    def _take(self, result: Traces | MovelabError) -> None:
+        if isinstance(result, MovelabError):
             self.traces = None
-            self.view.show_message(result)
+            self.view.show_message(str(result))
         else:
             self.traces, count, size = result, len(result.by_label), _PANELS_AT_ONCE
             groups = [(n, min(n + size, count)) for n in range(0, count, size)]

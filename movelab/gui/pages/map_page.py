@@ -15,9 +15,8 @@ from movelab.gui.state.suggestion_updater import SuggestionUpdater
 from movelab.gui.views.map.map_points import PointMarks
 from movelab.gui.views.map.map_preview import MapPreview
 from movelab.gui.views.map.scatter import Scatter
-from movelab.gui.workers.map_jobs import MapInput, SegmentKey, map_input
+from movelab.gui.workers.map_jobs import MapPlaces, final_places, map_input
 from movelab.gui.workers.worker import Job
-from movelab.learning.tsne import layout
 from movelab.project import BLOCKS, StoredSegment
 
 _ADVICE = "Solid: labelled. Hollow: suggested. Click to open. Draw a lasso to label a cluster."
@@ -29,10 +28,8 @@ class MapPage(Page):
     def __init__(self, updater: SuggestionUpdater) -> None:
         super().__init__(updater.session)
         self.updater = updater
-        self.keys: list[SegmentKey] = []
-        self._wanted: tuple[list[SegmentKey], Floats] = [], np.empty((0, 2))
-        self._final: tuple[list[SegmentKey], Floats] = self._wanted
-        self._laying_out: list[SegmentKey] = []
+        self._wanted = self._final = MapPlaces()
+        self.keys = self._laying_out = self._final.keys
         self._asked: object = None
         self._worker = self.session.new_worker(lasting=False)
         self._marker = self.session.new_background()
@@ -48,7 +45,7 @@ class MapPage(Page):
 
     def points(self) -> tuple[list[int], Floats]:
         """Return the ids of the segments on the map, and their (segments, 2) places."""
-        return [key for key, _, _ in self.keys], self.scatter.places
+        return self.keys[:, 0].tolist(), self.scatter.places
 
     @override
     def targets(self) -> list[StoredSegment]:
@@ -89,12 +86,12 @@ class MapPage(Page):
         self.setLayout(widgets.row(main, side, spacing=8, grow=main))
 
     def _start_again(self) -> None:
-        self._wanted = self._final = [], np.empty((0, 2))
+        self._wanted = self._final = MapPlaces()
         self._asked = None
         self.follow()
 
     def _segment(self, index: int) -> StoredSegment | None:
-        return self.session.study.segment_by_id.get(self.keys[index][0])
+        return self.session.study.segment_by_id.get(self.keys.item(index, 0))
 
     def _on_clicked(self, index: int) -> None:
         if (segment := self._segment(index)) is not None:
@@ -116,31 +113,30 @@ class MapPage(Page):
             self._asked = now
             self.scatter.empty = "Laying out the map…"
             self.updater.worker.withdraw(map_input)
-            arguments = self.session.track, hash(tuple(self._final[0]))
+            arguments = self.session.track, self._final.keys
             self.updater.worker.submit(Job("Mapping", map_input, arguments, done=self._lay_out))
         self._show_points()
 
-    def _lay_out(self, result: MapInput | None) -> None:
+    def _lay_out(self, result: tuple[MapPlaces, Floats] | None) -> None:
         if result is None:
             self.scatter.empty = "There are no segments to map yet."
             self.scatter.update()
             return
-        keys, embedding, rough_places = result
+        rough, embedding = result
         # Segments that are on the map already keep their place.
-        rows = {key: row for row, key in enumerate(self._final[0])}
-        known = np.vstack([self._final[1], [np.nan] * 2])[[rows.get(key, -1) for key in keys]]
+        keys, known = rough.keys, self._final.of(rough.keys)
 
         def done(places: Floats) -> None:
-            self._wanted = self._final = keys, places
+            self._wanted = self._final = MapPlaces(keys, places)
             self._show_points()
 
-        if self._worker.running is None or keys != self._laying_out:
+        if self._worker.running is None or not np.array_equal(keys, self._laying_out):
             self._laying_out = keys
             self._worker.cancel()
-            job = Job("Mapping", layout, (embedding,), {"known": known}, done, on_project=False)
+            job = Job("Mapping", final_places, (embedding, known), done=done, on_project=False)
             self._worker.submit(job)
             if 2 * np.isnan(known[:, 0]).sum() > len(keys):
-                self._wanted = keys, rough_places
+                self._wanted = rough
                 self._show_points()
 
     def _show_points(self) -> None:
@@ -151,12 +147,12 @@ class MapPage(Page):
         def mark(_: Progress) -> PointMarks:
             # In this thread, so that the window does not wait for it.
             import_module("pyqtgraph")
-            return PointMarks.of(study, [key for key, _, _ in keys], people)
+            return PointMarks.of(study, keys[:, 0].tolist(), people)
 
         def show(marks: PointMarks) -> None:
             from movelab.gui.views.map.map_plot import symbol_icon
 
-            same_segments, self.keys = keys == self.keys, keys
+            same_segments, self.keys = np.array_equal(keys, self.keys), keys
             self.scatter.show_points(places, marks, same_segments)
             self._show_note()
             self.people.clear()

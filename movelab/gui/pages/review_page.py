@@ -1,9 +1,10 @@
 """The Review page: each label's suggestions across all recordings, a page at a time."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from functools import partial
+from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtGui import QAction
 from typing_extensions import override
 
@@ -14,12 +15,20 @@ from movelab.gui.panels.label_list import CountedList, with_keys
 from movelab.gui.state.suggestion_updater import SuggestionUpdater
 from movelab.gui.views.cards import Cards
 from movelab.project import BLOCKS, Draft, Label, StoredSegment, Study, Suggestion
+from movelab.project.front_end import UNFAMILIAR
 
 Card = tuple[StoredSegment, Suggestion]
 PICKED_OUT = -1
 _NONE_YET = "No suggestions yet. Label a few segments on the Label page; G leads you to them."
 _UPDATING = "Updating the suggestions…"
 _ALL_DONE = "Nothing is left to review here."
+
+
+class _Group(NamedTuple):
+    """How many suggestions one label has, and its first page."""
+
+    waiting: int
+    page: list[Card]
 
 
 class ReviewPage(Page):
@@ -31,7 +40,7 @@ class ReviewPage(Page):
         self.label: int | None = None
         self._track = self.session.track
         self._waiting = 0
-        self._grouped: dict[int, list[Card]] = {}
+        self._grouped: dict[int, _Group] = {}
         self._grouper = self.session.new_background()
         self.groups = CountedList("Suggested labels", "")
         self.groups.setFixedWidth(225)
@@ -114,27 +123,27 @@ class ReviewPage(Page):
         The page then stays as it is, whatever happens to the suggestions.
         """
         study, track = self.session.study, self.session.track
-        person = self.person.currentData()
+        person, capacity = self.person.currentData(), self.cards.capacity
         self._grouper.request(
-            lambda _: _groups(study, track, person), partial(self._show_page, label)
+            lambda _: _groups(study, track, person, capacity), partial(self._show_page, label)
         )
 
-    def _show_page(self, label: int | None, groups: dict[int, list[Card]]) -> None:
+    def _show_page(self, label: int | None, groups: dict[int, _Group]) -> None:
         study, track, self._grouped = self.session.study, self.session.track, groups
         options = [("Everybody", None), *((name, name) for name in study.people)]
         widgets.fill(self.person, options, self.person.currentData())
         rows = with_keys(study, track)
         if PICKED_OUT in groups:
             rows.append(("", Label(PICKED_OUT, track, "Picked out", theme.current.danger)))
-        self.groups.show_rows(rows, {key: len(group) for key, group in groups.items()})
+        self.groups.show_rows(rows, {key: group.waiting for key, group in groups.items()})
         labels = [one for _, one in rows]
-        pages = {key: _page(group, self.cards.capacity) for key, group in groups.items()}
+        pages = {key: group.page for key, group in groups.items()}
         # Safe pages first: each teaches the classifier, and so settles some of the doubtful cards.
         safest = max(pages, key=lambda key: (key != PICKED_OUT, _worth(pages[key])), default=None)
         self.label = label if label in pages else safest
         self.groups.choose(self.label)
         self.title.setText(next((one.name for one in labels if one.id == self.label), "Review"))
-        self._waiting, self._track = len(groups.get(self.label or 0, ())), track
+        self._waiting, self._track = groups[self.label].waiting if self.label else 0, track
         empty = _ALL_DONE if self.session.tally.labelled else _NONE_YET
         self.cards.show_cards(pages.get(self.label or 0, []), empty)
 
@@ -161,18 +170,25 @@ class ReviewPage(Page):
         self.note.setText(f"{shown} of {self._waiting:,}, surest first. {advice}" if shown else "")
 
 
-def _groups(study: Study, track: int, person: str | None) -> dict[int, list[Card]]:
-    """Return the suggestions by label id: familiar ones first, and among those the surest."""
-    groups = defaultdict(list)
-    cards = sorted(
-        study.suggested(track), key=lambda card: (card[1].unfamiliar, -card[1].confidence)
-    )
-    keyed = [(suggestion.label, segment, suggestion) for segment, suggestion in cards]
-    keyed += [(PICKED_OUT, *card) for card in _picked_out(study, track)]
-    for key, segment, suggestion in keyed:
-        if person is None or study.recordings[segment.recording].subject == person:
-            groups[key].append((segment, suggestion))
-    return {key: groups[key] for key in sorted(groups, key=lambda k: (k == PICKED_OUT, k))}
+def _groups(study: Study, track: int, person: str | None, capacity: int) -> dict[int, _Group]:
+    """Return the suggestions by label id, the surest first.
+
+    Unfamiliar segments come only when no others are left.
+    """
+    wanted = {key for key, one in study.recordings.items() if person in (None, one.subject)}
+    columns, rows = study.suggested_columns(track)
+    chosen, groups = np.isin(columns.recording, list(wanted)), {}
+    for label in np.unique(rows["label"][chosen]).tolist():
+        own = np.flatnonzero(chosen & (rows["label"] == label))
+        unfamiliar = rows["flags"][own] & UNFAMILIAR > 0
+        first = own[unfamiliar == unfamiliar.all()]
+        first = first[np.argsort(-rows["confidence"][first], kind="stable")[:capacity]]
+        segments = study.segments_in(track, columns.where(first))
+        page = [(one, said) for one in segments if (said := study.suggestion(one))]
+        groups[label] = _Group(len(own), page)
+    if cards := [card for card in _picked_out(study, track) if card[0].recording in wanted]:
+        groups[PICKED_OUT] = _Group(len(cards), cards[:capacity])
+    return groups
 
 
 def _picked_out(study: Study, track: int) -> list[Card]:
@@ -185,11 +201,6 @@ def _picked_out(study: Study, track: int) -> list[Card]:
             if block and is_open and block.stop == row.stop and not study.suggestion(block):
                 cards[block.id] = block, Suggestion(row.label, 0, False)
     return list(cards.values())
-
-
-def _page(group: list[Card], capacity: int) -> list[Card]:
-    """Return the surest cards. Unfamiliar segments come only when no others are left."""
-    return [card for card in group[:capacity] if card[1].unfamiliar == group[0][1].unfamiliar]
 
 
 def _worth(page: list[Card]) -> float:

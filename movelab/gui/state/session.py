@@ -2,14 +2,16 @@
 
 import gc
 from collections import defaultdict
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, TypeVarTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from movelab.core import ProjectError
+from movelab.core.garbage import collection_paused
 from movelab.gui.state.tally import Tally
 from movelab.gui.workers.background import Background
 from movelab.gui.workers.worker import Worker
@@ -35,6 +37,7 @@ Answer = TypeVar("Answer")
 Values = TypeVarTuple("Values")
 
 _WATCH_MS = 500
+_MANY_OBJECTS = 20_000
 _BULK_BYTES = 5_000  # Of the undo log. A larger step would stall the window.
 
 
@@ -84,12 +87,11 @@ class Session(QObject):
         ]
         self._settle()
         self._count()
-        gc.freeze()
-        gc.callbacks.append(_freeze_survivors)
+        gc.freeze()  # See `_making_rows`.
 
     def new_worker(self, lasting: bool = True) -> Worker:
         """Return a worker that ends with the session. See `Worker` for `lasting`."""
-        worker = Worker(self.project.path, self, lasting, self.project.store.read_ahead)
+        worker = Worker(self.project.path, self, lasting, self._read_ahead)
         worker.failed.connect(self.failed)
         worker.ended.connect(self.sync)
         self._workers.append(worker)
@@ -122,7 +124,6 @@ class Session(QObject):
         for one in (*self._workers, self._watcher):
             one.close()
         self.project.close()
-        gc.callbacks.remove(_freeze_survivors)
         gc.unfreeze()
 
     @property
@@ -226,24 +227,15 @@ class Session(QObject):
 
     def in_bulk(self, work: Callable[[Project], Result], done: Callable[[Result], object]) -> None:
         """Run an edit that is too large for the window's thread."""
-        if self._bulk.busy:
-            self.message.emit("One moment: the last change is still being saved.")
-            return
 
-        def finish(result: Result) -> None:
-            self.sync()
-            done(result)
+        def on_own_handle() -> Result:
+            with Project(self.project.path, create=False) as project:
+                return work(project)
 
-        self._bulk.request(lambda _: self._on_own_handle(work), finish)
+        self._in_thread(on_own_handle, done)
 
     def undo_or_redo(self, back: bool, done: Callable[[Step | None], object]) -> None:
-        """Undo (`back`) or redo, and hand the step to `done`; or None if there was none.
-
-        Of a large step, `done` gets only the first change to each recording's segments.
-        """
-
-        def go(project: Project) -> Step | None:
-            return project.store.undo() if back else project.store.redo()
+        """Undo (`back`) or redo, and hand the step to `done`; or None if there was none."""
 
         def finish(step: Step | None) -> None:
             self.sync()
@@ -251,11 +243,11 @@ class Session(QObject):
                 self.saved.emit()
             done(step)
 
-        logged = self.project.store.next_step(back)
-        if logged is not None and logged.bytes > _BULK_BYTES:
-            self.in_bulk(lambda project: (step := go(project)) and step.in_short(), finish)
+        store = self.project.store
+        if (step := store.next_step(back)) and step.bytes > _BULK_BYTES:
+            self._in_thread(partial(store.apply_in_thread, step, back), finish)
         else:
-            finish(go(self.project))
+            finish(store.undo() if back else store.redo())
 
     def delete_track(self, track: int) -> None:
         """Remove the track of that id, in a background thread."""
@@ -339,7 +331,7 @@ class Session(QObject):
     def _watch(self) -> None:
         """Look for other programs' edits. A large one would stall the window's thread."""
         if not self._watcher.busy:
-            self._watcher.request(lambda _: self.project.store.read_ahead(), lambda _: self.sync())
+            self._watcher.request(lambda _: self._read_ahead(), lambda _: self.sync())
 
     def _count(self) -> None:
         self.tally.update(self.study, self.track)
@@ -356,11 +348,25 @@ class Session(QObject):
             middle = (old.start + old.stop) // 2
             self.segment = same or self.study.segment_at(old.recording, self.track, middle)
 
-    def _on_own_handle(self, work: Callable[[Project], Result]) -> Result:
-        with Project(self.project.path, create=False) as project:
-            result = work(project)
-        self.project.store.read_ahead()
-        return result
+    def _read_ahead(self) -> None:
+        with _making_rows():
+            self.project.store.read_ahead()
+
+    def _in_thread(self, work: Callable[[], Result], done: Callable[[Result], object]) -> None:
+        def run(_: object) -> Result:
+            with _making_rows():
+                result = work()
+            self._read_ahead()
+            return result
+
+        def finish(result: Result) -> None:
+            self.sync()
+            done(result)
+
+        if self._bulk.busy:
+            self.message.emit("One moment: the last change is still being saved.")
+        else:
+            self._bulk.request(run, finish)
 
     def _every(self, milliseconds: int, do: Callable[[], None]) -> QTimer:
         timer = QTimer(self, interval=milliseconds)
@@ -369,10 +375,13 @@ class Session(QObject):
         return timer
 
 
-def _freeze_survivors(phase: str, info: dict[str, int]) -> None:
-    """Let each full collection of garbage look only at what is new, or it drops frames."""
-    if phase == "stop" and info["generation"] == 2:
-        gc.freeze()
+@contextmanager
+def _making_rows() -> Iterator[None]:
+    """Keep the collector of garbage away from the rows made here. Walking them drops frames."""
+    with collection_paused():
+        yield
+        if gc.get_count()[0] > _MANY_OBJECTS:
+            gc.freeze()
 
 
 def _first_open(lane: Lane) -> StoredSegment | None:

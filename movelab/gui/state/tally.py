@@ -3,13 +3,13 @@
 from collections import Counter
 from typing import NamedTuple
 
-from movelab.project import BLOCKS, Lane, Study
+from movelab.project import BLOCKS, Study
 
 
 class Count(NamedTuple):
     """One recording on one track: its movements, actions or events, and how many have a label."""
 
-    lane: Lane
+    lane: object
     movements: int
     labelled: int
     labels: Counter[int]
@@ -29,12 +29,12 @@ class Tally:
         # A block is a movement whatever its label. What is marked as background is no action.
         blocks = study.kind(track) == BLOCKS
         marks = {key for key, label in study.labels.items() if label.is_mark and not blocks}
-        for key in study.recordings:
-            lane, count = study.lane(key, track), known.get(key)
-            if count is None or count.lane is not lane:
-                movements = [one.label for one in lane if not one.rest and one.label not in marks]
-                labels = Counter(segment.label for segment in lane if segment.label is not None)
-                count = Count(lane, len(movements), len(movements) - movements.count(None), labels)
+        for key, facts in study.lane_facts(track).items():
+            count = known.get(key)
+            if count is None or count.lane is not facts.lane:
+                named, labels = facts.label_counts
+                movements = named.total() - sum(named[mark] for mark in marks)
+                count = Count(facts.lane, movements, movements - named[None], labels)
             self.by_recording[key] = count
 
     @property

@@ -4,7 +4,7 @@ import pickle
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from movelab.core import MovelabError, Progress, counted
+from movelab.core import Progress, counted
 from movelab.formats.labels.entries import TablePreview
 from movelab.project import NONE_OF_THESE, Project, Study
 from movelab.project.front_end import MARK_COLOURS, PALETTE, summed_up_sentences
@@ -50,12 +50,9 @@ class PlannedImport(NamedTuple):
 
 def plan_labels(
     project: Project, paths: list[Path], progress: Progress, **options: Any
-) -> PlannedImport | MovelabError:
-    """Return what importing these files would do, or the error if they cannot be read so."""
-    try:
-        plan = project.plan_import(*paths, progress=progress, **options)
-    except MovelabError as error:
-        return error
+) -> PlannedImport:
+    """Return what importing these files would do."""
+    plan = project.plan_import(*paths, progress=progress, **options)
     timeline = _timeline(project.study, plan.lanes) if plan.lanes else None
     counts = plan.count, len(plan.conflicts), len(plan.problems)
     details = [*summed_up_sentences(plan.conflicts), *summed_up_sentences(plan.problems)]
@@ -79,7 +76,7 @@ def _timeline(study: Study, lanes: "Lanes") -> ImportedTimeline:
     return ImportedTimeline(name, stored.frames / stored.rate, tracks, moving)
 
 
-def import_planned(project: Project, packed: bytes, overwrite: bool, progress: Progress) -> str:
+def import_planned(project: Project, packed: bytes, overwrite: bool) -> str:
     """Save a planned import as one undo step, and return a sentence on what it did."""
     plan = pickle.loads(packed)
     project.apply_import(plan, overwrite)

@@ -1,6 +1,6 @@
 """What workers do for measures, figures and the second annotator. Nothing here touches Qt."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,12 +15,10 @@ from movelab.project import Project, parents
 from movelab.project.front_end import (
     Comparison,
     FigureRequest,
-    FilesInTheWay,
     LaneSpans,
     MeasureTable,
     Span,
     Traces,
-    UnclearTrack,
     collect_traces,
     comparison_report,
     measure_lanes,
@@ -102,13 +100,10 @@ def proposed_points(
     return {label: point.name for label, point in points.items()}, roles
 
 
-def traces(project: Project, request: FigureRequest, progress: Progress) -> Traces | str:
-    """Return the traces of the request's first curve, or the reason why there are none."""
-    try:
-        study = project.study.without_stale_suggestions()
-        return collect_traces(study, request, request.curves[0], progress)
-    except MovelabError as error:
-        return str(error)
+def traces(project: Project, request: FigureRequest, progress: Progress) -> Traces:
+    """Return the traces of the request's first curve."""
+    study = project.study.without_stale_suggestions()
+    return collect_traces(study, request, request.curves[0], progress)
 
 
 def compare(
@@ -118,18 +113,11 @@ def compare(
     other_track: str | None,
     tolerance_ms: float,
     progress: Progress,
-) -> Comparison | list[str]:
-    """Return the comparison, or the colleague's tracks if the user must choose one."""
-    try:
-        comparison = project.compare(
-            others,
-            track=track,
-            other_track=other_track,
-            tolerance_ms=tolerance_ms,
-            progress=progress,
-        )
-    except UnclearTrack as unclear:
-        return unclear.tracks
+) -> Comparison:
+    """Return the comparison, with its disagreements."""
+    comparison = project.compare(
+        others, track=track, other_track=other_track, tolerance_ms=tolerance_ms, progress=progress
+    )
     progress(0.9, "Listing the disagreements")
     _ = comparison.disagreements  # Computed here, so that the window need not.
     return comparison
@@ -153,25 +141,3 @@ def begin_settling(
     """Add the two tracks on which disagreements are settled."""
     versions = read_versions(project.study, others, track, other_track, progress=progress)
     settling.begin_settling(project.store, versions, tolerance_ms)
-
-
-def save_figure(
-    project: Project,
-    out: Path,
-    kind: str,
-    request: FigureRequest,
-    progress: Progress,
-    overwrite: bool = False,
-) -> list[Path]:
-    """Write a figure and its numbers, and return the files."""
-    return project.figure(out, kind, overwrite=overwrite, progress=progress, **vars(request))
-
-
-def try_writing(
-    project: Project, write: Callable[..., object], *arguments: object, **options: object
-) -> object:
-    """Return what `write` returns, or else the error that names the files in its way."""
-    try:
-        return write(project, *arguments, **options)
-    except FilesInTheWay as error:
-        return error

@@ -68,8 +68,7 @@ def _outcome(
 
     try:
         project = [_project(path)] if path else []
-        parameters = inspect.signature(function).parameters
-        if "progress" in parameters or "options" in parameters:
+        if "progress" in inspect.signature(function).parameters:
             options["progress"] = progress
         return DONE, function(*project, *arguments, **options)
     except catches as error:

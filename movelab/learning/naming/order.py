@@ -26,7 +26,8 @@ def with_order(chances: Floats, previous: Ints) -> Floats:
     ending[second] = beginning[first] = np.arange(len(second))
     firsts, before = own.take(first, 1), ending[first]
     seconds, after = own.take(second, 1), beginning[second]
-    forward, backward = np.ones((2, len(own), len(second) + 1), own.dtype)
+    forward = np.ones((len(own), len(second) + 1), own.dtype)
+    backward = forward.copy()
     # How much more often each pair of classes occurs than it would by chance.
     ratios = np.ones((len(own), len(own)), own.dtype)
     for _ in range(_ROUNDS):

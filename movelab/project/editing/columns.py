@@ -1,5 +1,6 @@
 """A track's segments as arrays, for work that would take too long one segment at a time."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain
@@ -53,6 +54,12 @@ class LaneFacts:
     def labelled(self) -> list[StoredSegment]:
         """The segments that have a label."""
         return [one for one in self.lane if one.label is not None]
+
+    @cached_property
+    def label_counts(self) -> tuple[Counter[int | None], Counter[int]]:
+        """How often each label or None occurs among the movements, and each label in all."""
+        movements = Counter([one.label for one in self.lane if not one.rest])
+        return movements, Counter([one.label for one in self.lane if one.label is not None])
 
     @cached_property
     def numbers(self) -> Ints:

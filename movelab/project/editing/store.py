@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import threading
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -43,14 +44,6 @@ class Step(NamedTuple):
     title: str
     changes: list[Change]
 
-    def in_short(self) -> "Step":
-        """Return the step with only the first of each recording's changes to segments."""
-        first: dict[object, Change] = {}
-        for change in self.changes:
-            row = change.after or change.before
-            first.setdefault(row.recording if isinstance(row, StoredSegment) else row, change)
-        return Step(self.title, list(first.values()))
-
 
 def create(path: Path) -> None:
     """Write a new project file with one empty track."""
@@ -69,15 +62,23 @@ class Store:
     """An open project file.
 
     Edits are saved under `annotator`'s name, or else under the name that the user has saved. Open
-    someone else's project `read_only`, so that not even a migration changes it.
+    someone else's project `read_only`, so that not even a migration changes it. What another store
+    has `known` is not read again.
     """
 
-    def __init__(self, path: Path, read_only: bool = False, annotator: str | None = None) -> None:
+    def __init__(
+        self,
+        path: Path,
+        read_only: bool = False,
+        annotator: str | None = None,
+        known: Reading | None = None,
+    ) -> None:
         self.path = path
         self.annotator = annotator
         self.connection = connect(path, read_only)
-        self._reading = Reading(Study(path), -1, {})
+        self._reading = known or Reading(Study(path), -1, {})
         self._read_ahead: Reading | None = None
+        self._one_reader = threading.Lock()
         self._own_steps: list[int | None] = []
         try:
             self.refresh()
@@ -103,12 +104,17 @@ class Store:
     def read_ahead(self) -> None:
         """Read what other programs wrote, so that the next `refresh` is quick.
 
-        Unlike all other methods, this one may be called from any thread.
+        Only this method and `apply_in_thread` may be called from any thread.
         """
-        known = self._reading
         if not self.path.is_file():  # Connecting would make an empty file.
             return
-        with suppress(sqlite3.Error), closing(sqlite3.connect(self.path, WAIT_SECONDS)) as own:
+        # One thread at a time, or two would read the same large edit.
+        with (
+            self._one_reader,
+            suppress(sqlite3.Error),
+            closing(sqlite3.connect(self.path, WAIT_SECONDS)) as own,
+        ):
+            known = self._newer(self._read_ahead)
             ahead = read_latest(own, known)
             ahead.study.prepare_lookups()
             if ahead.study is not known.study:
@@ -189,6 +195,22 @@ class Store:
         """Repeat the edit that was last undone and return it, or None if there is none."""
         return self._undo_or_redo(back=False)
 
+    def apply_in_thread(self, step: Logged, back: bool) -> Step:
+        """Undo (`back`) or redo a large step, unless another one has become the next meanwhile.
+
+        The result has only the first change to each recording's segments.
+        """
+        with self._one_reader, closing(Store(self.path, known=self._reading)) as own:
+            done = own._undo_or_redo(back, step)
+            assert done is not None
+            own.study.prepare_lookups()
+            self._read_ahead = own._reading
+        first: dict[object, Change] = {}
+        for change in done.changes:
+            row = change.after or change.before
+            first.setdefault(row.recording if isinstance(row, StoredSegment) else row, change)
+        return Step(done.title, list(first.values()))
+
     def next_step(self, back: bool) -> Logged | None:
         """Return the step that undo (`back`) or redo would apply, or None."""
         query = "SELECT id, title, length(changes) FROM history WHERE undone = ? ORDER BY id"
@@ -253,9 +275,12 @@ class Store:
                 row = name, json.dumps(value)
                 self.connection.execute("REPLACE INTO preferences VALUES (?, ?)", row)
 
-    def _undo_or_redo(self, back: bool) -> Step | None:
+    def _undo_or_redo(self, back: bool, expected: Logged | None = None) -> Step | None:
         with self._transaction():
-            if (step := self.next_step(back)) is None:
+            step = self.next_step(back)
+            if expected not in (None, step):
+                raise ProjectError("Another edit came first, so nothing was undone or redone.")
+            if step is None:
                 return None
             key, title, _ = step
             packed = self._value("SELECT changes FROM history WHERE id = ?", key)
@@ -282,6 +307,9 @@ class Store:
     def _known(self) -> Reading:
         """Return the latest reading, which may be that of `read_ahead`."""
         ahead, self._read_ahead = self._read_ahead, None
+        return self._newer(ahead)
+
+    def _newer(self, ahead: Reading | None) -> Reading:
         if ahead is not None and ahead.lanes_revision >= self._reading.lanes_revision:
             return ahead
         return self._reading

@@ -274,8 +274,8 @@ class Study(RecordingSet):
         """Return the track's segments that have a `suggestion`, each with it."""
         columns, rows = self.suggested_columns(track, any_confidence)
         values = rows["label"], rows["confidence"], rows["flags"] & UNFAMILIAR > 0
-        suggestions = map(Suggestion, *(column.tolist() for column in values))
-        return list(zip(self.segments_in(track, columns), suggestions, strict=True))
+        found = zip(self.segments_in(track, columns), *(v.tolist() for v in values), strict=True)
+        return [(segment, Suggestion(*suggestion)) for segment, *suggestion in found]
 
     def suggested_columns(
         self, track: int, any_confidence: bool = False
@@ -331,7 +331,9 @@ class Study(RecordingSet):
         _ = self.names, self.segment_by_id
         for track in self.tracks:
             if track not in self._columns:
-                _ = [one.marks_hash for one in self.lane_facts(track).values()], self.columns(track)
+                for facts in self.lane_facts(track).values():
+                    _ = facts.marks_hash, facts.label_counts
+                self.columns(track)
 
     def cutting(self, recording: int, track: int) -> Cutting:
         """Return how a recording is cut on a track."""

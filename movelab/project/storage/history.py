@@ -31,10 +31,10 @@ def unpack(packed: bytes) -> list[Change]:
     # Each call of a Python function lets other threads run, and each segment has a float.
     step = json.loads(zlib.decompress(packed), parse_float=lambda text: float(text))
     row = {table: _row_reader(table, columns) for table, columns in step["columns"].items()}
-    return [
-        Change(table, before and row[table](before), after and row[table](after))
-        for table, before, after in step["changes"]
-    ]
+    changes: list[Any] = step["changes"]
+    for at, (table, before, after) in enumerate(changes):  # In place, which halves the memory.
+        changes[at] = Change(table, before and row[table](before), after and row[table](after))
+    return changes
 
 
 def backwards(changes: Sequence[Change]) -> list[Change]:

@@ -309,6 +309,21 @@ def test_joined_edits_are_undone_and_redone_as_one(sequence):
             assert content(project.study) == after
 
 
+def test_a_large_undo_does_not_take_back_an_edit_that_came_meanwhile(bare):
+    project, key = bare
+    with project.edit("Cut") as draft:
+        draft.recut(*key, tiling({100, 200}))
+    step = project.store.next_step(back=True)
+    project.label(project.segments()[:1], "a")
+    with pytest.raises(ProjectError, match="nothing was undone"):
+        project.store.apply_in_thread(step, back=True)
+    assert project.undo() == "Label as “a”"
+    assert len(project.store.apply_in_thread(step, back=True).changes) == 1
+    with Project(project.path) as fresh:
+        assert content(project.study) == content(fresh.study)
+        assert fresh.redo() == "Cut"
+
+
 def test_edits_are_not_joined_across_another_programs_edit(bare):
     project, _ = bare
     with project.store.one_step("Both"), Project(project.path) as other:
