@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
-from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Self
 
 from movelab.core import MovelabError, Progress, ProjectError, ReadError, part_of, silent
+from movelab.core.arguments import AnyPath, Paths, as_names, as_paths
 from movelab.formats import Answers
 from movelab.kinematics import Body
 from movelab.learning.classifiers.classifier_table import find_classifier
@@ -57,8 +57,6 @@ if TYPE_CHECKING:
     from movelab.project.steps.comparing.blind_copy import BlindCopy
     from movelab.project.steps.comparing.comparison import Comparison
 
-AnyPath: TypeAlias = str | PathLike[str]
-
 
 class Project:
     """A study in one file, made if there is none. Each edit is saved at once and can be undone.
@@ -98,6 +96,9 @@ class Project:
         """The content as it is now, with whatever other programs have written."""
         return self.store.refresh()
 
+    def _id(self, track: str | None) -> int:
+        return self.study.track_named(track).id
+
     def edit(self, title: str) -> AbstractContextManager[Draft]:
         """Yield a draft for a `with` block. Its changes are one undo step, unless it raises."""
         return self.store.edit(title)
@@ -114,7 +115,7 @@ class Project:
 
     def add(
         self,
-        *paths: AnyPath,
+        *paths: Paths,
         unit: str | None = None,
         rate: float | None = None,
         length_unit: str | None = None,
@@ -128,7 +129,7 @@ class Project:
         tracks = [key for key, row in self.study.tracks.items() if row.kind != BLOCKS]
         stage = part_of(progress, 0, 0.8 if tracks else 1)
         answers = Answers(rate, length_unit)
-        added = adding.add(self.store, [Path(path) for path in paths], unit, answers, stage)
+        added = adding.add(self.store, as_paths(*paths), unit, answers, stage)
         for key in tracks if added.recordings else ():
             if new := finding.search_new_recordings(self.store, key, part_of(progress, 0.8, 1)):
                 self.save_finds(new)
@@ -153,7 +154,8 @@ class Project:
         Returns the errors of the recordings that could not be read.
         """
         change = cutting.CuttingChange(method, unit, settings, coarseness)
-        return cutting.segment_again(self.store, change, driver, recordings, track, progress)
+        names = None if recordings is None else as_names(recordings)
+        return cutting.segment_again(self.store, change, driver, names, track, progress)
 
     def events(self, progress: Progress = silent) -> dict[str, int]:
         """Return the names of the events on tracks and in files, and how often each occurs."""
@@ -180,12 +182,12 @@ class Project:
 
         The result lists the stretches that were left out, such as those with a missing event.
         """
-        return segment_between(self.store, start, stop, label, recordings, track, progress)
+        names = None if recordings is None else as_names(recordings)
+        return segment_between(self.store, start, stop, label, names, track, progress)
 
     def fit_segmentation(self, track: str | None = None, progress: Progress = silent) -> Fit:
         """Return the settings that best repeat the corrections, for `segment(settings=...)`."""
-        study = self.study
-        return cutting.fit(study, study.track_named(track).id, progress)
+        return cutting.fit(self.study, self._id(track), progress)
 
     def retrain(
         self,
@@ -203,7 +205,7 @@ class Project:
         actions, unless `keep_kind`. Finds whose ids are in `keep` stay as they are.
         """
         settings = find_classifier(classifier).settings(parameters)
-        suggester = self.suggester(self.study.track_named(track).id)
+        suggester = self.suggester(self._id(track))
         return retraining.retrain(
             self.store, suggester, classifier, settings, keep_kind, keep, progress
         )
@@ -219,7 +221,7 @@ class Project:
     ) -> finding.NewFinds | None:
         """Do the slow half of `retrain` for actions or events. None means that nothing is new."""
         with suppress(finding.NothingToLearn):
-            return finding.train_finder(self.store, self.study.track_named(track).id, progress)
+            return finding.train_finder(self.store, self._id(track), progress)
         return None
 
     def save_finds(self, new: finding.NewFinds, keep: Collection[int] = ()) -> None:
@@ -228,8 +230,7 @@ class Project:
 
     def examples_disagree(self, track: str | None = None, progress: Progress = silent) -> bool:
         """Return whether `retrain` would turn a track of blocks into one of actions."""
-        study = self.study
-        return retraining.examples_disagree(study, study.track_named(track).id, progress)
+        return retraining.examples_disagree(self.study, self._id(track), progress)
 
     def segments(self, track: str | None = None) -> list[SegmentInfo]:
         """Return a track's segments, recording by recording, with labels and suggestions."""
@@ -238,8 +239,7 @@ class Project:
         return [describe_segment(study, segment) for segment in segments]
 
     def _to_list(self, track: str | None) -> Study:
-        study = self.study
-        key = study.track_named(track).id
+        key, study = self._id(track), self.study
         # Suggestions of format 1 do not say what they came from. They are listed as saved.
         if key not in study.suggestions or not study.suggestions[key].basis:
             return study
@@ -275,6 +275,7 @@ class Project:
 
         If the two are equal it is an event. It goes on the first track of events, or a new one.
         """
+        start, stop = _whole_row(start), _whole_row(stop)
         with self.edit(f"Mark “{name}”") as draft:
             if start == stop:
                 known = (row.name for row in draft.tracks.values() if row.kind == EVENTS)
@@ -282,13 +283,13 @@ class Project:
                 draft.set_kind(key, EVENTS)
             else:
                 key = draft.base.track_named(track).id
-            place = draft.base.recording_named(recording).id, key, int(start), int(stop)
+            place = draft.base.recording_named(recording).id, key, start, stop
             borders.draw(draft, *place, draft.label_named(key, name).id)
 
     def set_subject(self, recordings: Iterable[str], subject: str | None) -> None:
         """Set the person of the recordings of these names. None means that it is not known."""
         with self.edit("Change person") as draft:
-            draft.set_subject([draft.base.recording_named(n).id for n in recordings], subject)
+            draft.set_subject(_ids(draft.base, recordings), subject)
 
     def set_people(self, people: str | Mapping[str, str | None]) -> None:
         """Set the people in one step: by a pattern such as "{person}/*", "guess" or "none".
@@ -337,8 +338,7 @@ class Project:
         self, track: str | None = None, progress: Progress = silent
     ) -> StoredSegment | None:
         """Return `next_to_label` as a row of the study. A block of the guide has the id 0."""
-        study = self.study
-        return guiding.next_segment(study, self.suggester(study.track_named(track).id), progress)
+        return guiding.next_segment(self.study, self.suggester(self._id(track)), progress)
 
     def next_to_label(self, track: str | None = None) -> SegmentInfo | None:
         """Return the segment whose label would help most, or None if nothing is left."""
@@ -352,7 +352,7 @@ class Project:
         """
         if not 0 <= confidence <= 1:
             raise ProjectError(f"Expected a confidence from 0 to 1, got {confidence:g}.")
-        key = self.study.track_named(track).id
+        key = self._id(track)
         study = self.with_current_suggestions([key])
         if not study.suggestions_are_current(key):
             self.suggest(track=track)
@@ -372,8 +372,8 @@ class Project:
     ) -> None:
         """Say that every action in these recordings is labelled, so that the rest is background."""
         with self.edit("Mark as fully marked" if marked else "Mark as not fully marked") as draft:
-            keys = [draft.base.recording_named(name).id for name in recordings]
-            draft.set_fully_marked(keys, draft.base.track_named(track).id, marked)
+            key = draft.base.track_named(track).id
+            draft.set_fully_marked(_ids(draft.base, recordings), key, marked)
 
     def learn_from(
         self, other: AnyPath | None, track: str | None = None, progress: Progress = silent
@@ -390,7 +390,7 @@ class Project:
 
     def plan_import(
         self,
-        *paths: AnyPath,
+        *paths: Paths,
         usual_track: str | None = None,
         progress: Progress = silent,
         **options: Any,
@@ -404,7 +404,8 @@ class Project:
 
         relinking.refuse_changed(study := self.study)
         track = study.track_named(usual_track).id
-        return plan_import(study, paths, ImportOptions(**options), track=track, progress=progress)
+        files = as_paths(*paths)
+        return plan_import(study, files, ImportOptions(**options), track=track, progress=progress)
 
     def apply_import(self, plan: "ImportPlan", overwrite: bool = False) -> None:
         """Save a planned import as one undo step."""
@@ -413,9 +414,7 @@ class Project:
         with self.edit("Import labels") as draft:
             apply_import(draft, plan, overwrite=overwrite)
 
-    def import_labels(
-        self, *paths: AnyPath, overwrite: bool = False, **options: Any
-    ) -> "ImportPlan":
+    def import_labels(self, *paths: Paths, overwrite: bool = False, **options: Any) -> "ImportPlan":
         """Import label files or projects as one step. Read `problems`, `conflicts` and `guesses`.
 
         A row that conflicts with the user's own work goes in only with `overwrite`. `options` are
@@ -478,13 +477,13 @@ class Project:
 
         The audit covers what an export would hold now, but for suggestions below `confidence`.
         """
-        self.with_current_suggestions([key := self.study.track_named(track).id])
+        self.with_current_suggestions([key := self._id(track)])
         audits.start_audit(self.store, key, size, confidence, seed)
         return self.audit(track)
 
     def audit(self, track: str | None = None) -> audits.TrackAudit:
         """Return a track's newest audit, to go on with it or to read its `result`."""
-        return audits.TrackAudit(self.store, self.study.track_named(track).id)
+        return audits.TrackAudit(self.store, self._id(track))
 
     def evaluate(
         self,
@@ -503,9 +502,9 @@ class Project:
         """
         from movelab.project.steps.evaluating import evaluate_track, save_report
 
-        suggester = self.suggester(self.study.track_named(track).id)
-        stage = part_of(progress, 0, 0.9)
-        result = evaluate_track(self.store, suggester, preset, classifiers, seed, stage).evaluation
+        suggester = self.suggester(self._id(track))
+        names, stage = classifiers and as_names(classifiers), part_of(progress, 0, 0.9)
+        result = evaluate_track(self.store, suggester, preset, names, seed, stage).evaluation
         if out_folder is not None:
             save_report(self.store, result, Path(out_folder), overwrite, part_of(progress, 0.9, 1))
         return result
@@ -528,7 +527,7 @@ class Project:
 
     def compare(
         self,
-        other: "Project | AnyPath | Iterable[AnyPath]",
+        other: "Project | Paths",
         out_folder: AnyPath | None = None,
         *,
         track: str | None = None,
@@ -544,8 +543,7 @@ class Project:
         """
         from movelab.project.steps.comparing import comparison, comparison_report, versions
 
-        named = other.path if isinstance(other, Project) else other
-        paths = [Path(named)] if isinstance(named, str | PathLike) else list(map(Path, named))
+        paths = as_paths(other.path if isinstance(other, Project) else other)
         relinking.refuse_changed(study := self.study)
         stage = part_of(progress, 0, 0.5)
         both = versions.read_versions(study, paths, track, other_track, options, stage)
@@ -609,22 +607,20 @@ class Project:
 
     def measured_points(self, track: str | None = None) -> dict[str, MeasuredPoint]:
         """Return each label's measured role or point: its `name`, and whether it was `chosen`."""
-        study = self.study
-        points = measured_points(study, study.track_named(track).id)
+        points = measured_points(self.study, self._id(track))
         return {label: point for label, point in points.items() if label}
 
     def set_measured_point(self, label: str, point: str | None, track: str | None = None) -> None:
         """Choose the role or point to measure for a label. None goes back to the proposal."""
         with self.edit("Change a measured point") as draft:
-            key = draft.base.track_named(track).id
-            set_measured_point(draft, key, label, point)
+            set_measured_point(draft, draft.base.track_named(track).id, label, point)
 
-    def relink(self, *places: AnyPath, progress: Progress = silent) -> relinking.Relinking:
+    def relink(self, *places: Paths, progress: Progress = silent) -> relinking.Relinking:
         """Find moved recordings in these files and folders, and point the project at them.
 
         New exports are only reported; `accept_reexports` moves the labels over to them.
         """
-        found = relinking.search(self.study, [Path(place) for place in places], progress)
+        found = relinking.search(self.study, as_paths(*places), progress)
         with self.edit("Relink recordings") as draft:
             relinking.apply_found(draft, found)
         return found
@@ -639,10 +635,10 @@ class Project:
         """Return the videos of one recording, or of all."""
         return videos.described(self.study, recording)
 
-    def find_videos(self, *places: AnyPath, progress: Progress = silent) -> FoundVideos:
+    def find_videos(self, *places: Paths, progress: Progress = silent) -> FoundVideos:
         """Attach videos by their names, and relink moved ones. Looks beside the recordings too."""
         progress(0, "Looking for videos")
-        found = video_search.search_all(self.study, [Path(place) for place in places])
+        found = video_search.search_all(self.study, as_paths(*places))
         with self.edit("Find videos") as draft:
             video_search.apply_found(draft, found)
         return found
@@ -685,3 +681,14 @@ class Project:
     def save_copy(self, path: AnyPath) -> None:
         """Write a copy that finds the same recordings from its own folder."""
         copying.save_copy(self.store, Path(path))
+
+
+def _ids(study: Study, recordings: Iterable[str]) -> list[int]:
+    return [study.recording_named(name).id for name in as_names(recordings)]
+
+
+def _whole_row(given: float) -> int:
+    """Allow for the rounding of seconds times the rate, but do not take seconds for rows."""
+    if not round(float(given), 3).is_integer():
+        raise ProjectError(f"Expected whole rows, got {given}. Use round(seconds * rate).")
+    return round(float(given))

@@ -12,6 +12,8 @@ from movelab.learning import CLASSIFIERS
 from movelab.project.exports.exporting import EXPORT_FORMATS
 from tests.studies import labelled, movements, take, write_throws
 
+SEPARATORS = str.maketrans(",{}", "   ")
+
 
 @pytest.fixture
 def run(capsys):
@@ -73,6 +75,13 @@ def test_segment_offers_units_and_learning(run, throws, tmp_path):
     assert len(movements(throws)) == 18
 
 
+def test_finishing_a_recording_tells_of_its_suggestions(run, throws, tmp_path):
+    run("import", throws.path, write_labels(tmp_path / "given.csv"))
+    run("suggest", throws.path)
+    assert "drops 9 suggestions" in run("marked", throws.path, "simulated_P02_throws")
+    assert "drops" not in run("marked", throws.path, "simulated_P02_throws", "--no")
+
+
 def test_a_conflict_is_never_settled_silently(run, throws, tmp_path):
     run("import", throws.path, write_labels(tmp_path / "given.csv"))
     other = write_labels(tmp_path / "other.csv", ["x"])
@@ -115,7 +124,7 @@ def test_help_names_every_choice(capsys, monkeypatch, command, names):
     monkeypatch.setenv("COLUMNS", "300")
     with pytest.raises(SystemExit):
         main([command, "--help"])
-    assert set(names) <= set(capsys.readouterr().out.replace(",", " ").split())
+    assert set(names) <= set(capsys.readouterr().out.translate(SEPARATORS).split())
 
 
 @pytest.mark.parametrize(

@@ -26,9 +26,15 @@ from movelab.project import Project, load_model, summed_up_errors
 @command(PROJECT, TRACK, RECORDINGS, flag("--no", "they are not fully marked"))
 def run_marked(project: Project, track: str | None, recordings: list[str], no: bool) -> int:
     """Say that recordings are fully marked, so that all else in them is background."""
+    key = project.study.track_named(track).id
+    before = len(project.study.suggested(key))
     project.mark_fully(recordings, not no, track)
-    state = "Not fully marked" if no else "Fully marked"
-    return say(f"{state}: {counted(len(recordings), 'recording')}.")
+    say(f"{'Not fully' if no else 'Fully'} marked: {counted(len(recordings), 'recording')}.")
+    if (dropped := before - len(project.study.suggested(key))) > 0:
+        say(
+            f"That drops {counted(dropped, 'suggestion')}. To accept any, run “movelab undo” first."
+        )
+    return 0
 
 
 def _setting(text: str) -> tuple[str, int]:
@@ -41,7 +47,7 @@ def _setting(text: str) -> tuple[str, int]:
 @command(
     PROJECT,
     TRACK,
-    option("--classifier", f"{', '.join(CLASSIFIERS)} (default: graph)", default="graph"),
+    option("--classifier", "for blocks (default: graph)", choices=CLASSIFIERS, default="graph"),
     repeated("--set", "a parameter, as k=3", dest="settings", type=_setting, metavar="NAME=N"),
     path("--learn-from", "also learn from this", metavar="PROJECT_OR_MODEL"),
 )

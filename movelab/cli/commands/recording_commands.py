@@ -90,7 +90,7 @@ def run_people(project: Project, pattern: str | None) -> int:
 def run_person(project: Project, name: str, recordings: list[str]) -> int:
     """Set the person of some recordings."""
     project.set_subject(recordings, name)
-    return say(f"{name}: {counted(len(recordings), 'recording')}.")
+    return say(f"{name.strip() or 'No person'}: {counted(len(recordings), 'recording')}.")
 
 
 @command(

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from movelab.core import MovelabError, Progress, ReadError, Recording, silent
+from movelab.core.arguments import AnyPath, Paths, as_paths
 from movelab.formats import Answers, NotARecording, read
 from movelab.formats.labels import write_csv
 from movelab.formats.labels.listing import BORDERS, Item, Listing
@@ -52,9 +52,7 @@ class LoadedModel:
         self.path, self._model = path, read_model(path)
         self.labels, self.kind = list(self._model.classes), kind_of(self._model)
 
-    def find(
-        self, recording: Recording | str | PathLike[str], person: str | None = None
-    ) -> list[Find]:
+    def find(self, recording: Recording | AnyPath, person: str | None = None) -> list[Find]:
         """Return the suggestions for a recording or its file, in time order.
 
         Each has `start` and `stop` in rows, a `label`, and a `confidence` from 0 to 1. Of several
@@ -89,8 +87,8 @@ class LoadedModel:
 
     def apply(
         self,
-        paths: Iterable[str | PathLike[str]],
-        out: str | PathLike[str],
+        paths: Paths,
+        out: AnyPath,
         *,
         person: str | None = None,
         overwrite: bool = False,
@@ -102,7 +100,7 @@ class LoadedModel:
 
         `rate` and `length_unit` are for tables of positions, as in `movelab.read`.
         """
-        named, out = [Path(path).resolve() for path in paths], Path(out)
+        named, out = [path.resolve() for path in as_paths(paths)], Path(out)
         if out.suffix.lower() not in (".csv", ".xlsx"):
             raise MovelabError(f"The table's name ends in .csv or .xlsx, and {out.name} does not.")
         files, study = recording_files(named), Study(self.path.resolve())
@@ -141,7 +139,7 @@ class LoadedModel:
         ]
 
 
-def load_model(path: str | PathLike[str]) -> LoadedModel:
+def load_model(path: AnyPath) -> LoadedModel:
     """Return the model in a `.movelab-model` file. Reading it runs no code."""
     return LoadedModel(Path(path))
 

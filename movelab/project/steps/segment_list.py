@@ -54,16 +54,20 @@ def describe_segment(study: Study, segment: StoredSegment) -> SegmentInfo:
 
 
 def segments_of(study: Study, entries: Iterable[SegmentInfo]) -> list[StoredSegment]:
-    """Return the segments that `describe_segment` made these entries from."""
+    """Return the segments that `describe_segment` made these entries from, or this one entry."""
     segments = []
-    for entry in entries:
+    for entry in [entries] if isinstance(entries, SegmentInfo) else entries:
+        found = study.segment_by_id.get(entry.id)
         if entry.id == NEW:
             key = study.recording_named(entry.recording).id, study.track_named(entry.track).id
-            segments.append(StoredSegment(NEW, *key, entry.start, entry.stop))
-        elif entry.id in study.segment_by_id:
-            segments.append(study.segment_by_id[entry.id])
-        else:
-            raise ProjectError(f"Segment {entry.id} is no longer in the project.")
+            found = StoredSegment(NEW, *key, entry.start, entry.stop)
+        # The id alone could be that of another project's segment.
+        if found is None or (found.start, found.stop) != (entry.start, entry.stop):
+            raise ProjectError(
+                f"The segment at rows {entry.start} to {entry.stop} of {entry.recording} is no "
+                "longer in the project. Call segments() again, or draw it with mark()."
+            )
+        segments.append(found)
     return segments
 
 

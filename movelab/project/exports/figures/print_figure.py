@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from movelab.core import ExportError, Floats
+from movelab.core.arguments import as_names
 from movelab.kinematics.curves import Curve
 from movelab.project.editing.cuts import speed_curve
 from movelab.project.editing.study import Study
@@ -54,9 +55,7 @@ class FigureRequest:
 
     def __post_init__(self) -> None:
         for field in ("curves", "labels", "with_tracks"):
-            # One name may be given without a list around it.
-            if isinstance(names := getattr(self, field), str):
-                object.__setattr__(self, field, [names])
+            object.__setattr__(self, field, as_names(getattr(self, field)))
 
     def curve(self, study: Study, recording: int, key: str) -> Curve:
         """Return a recording's curve by its key, which may also be TRACK_SPEED."""
