@@ -36,7 +36,8 @@ def classifiers(corpus: Corpus, names: list[str]) -> Iterator[Row]:
     rng = np.random.default_rng(0)
     pools = (np.flatnonzero(truth == code) for code in np.unique(truth))
     given = np.concatenate([rng.permutation(pool)[:EXAMPLES] for pool in pools])
-    training = Training({int(index): int(truth[index]) for index in given})
+    defaults = {p.name: p.default for one in CLASSIFIERS.values() for p in one.parameters}
+    training = Training({int(index): int(truth[index]) for index in given}, defaults)
     everything = np.arange(len(corpus))
     size = f"{len(given)} labels, {len(corpus):,} segments"
 

@@ -4,9 +4,8 @@ The finder learns from examples in the study's own recordings. So the stretches 
 model's segments are used as the first ones.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -30,14 +29,6 @@ _COMPARED = 3
 _LEAST_FAMILIAR = 0.8
 
 
-class Match(NamedTuple):
-    """A stretch that is like a class. `recording` is a place in the list that was searched."""
-
-    recording: int
-    rows: Segment
-    label: str
-
-
 def train_from_segments(
     model: SharedModel,
     sources: Sequence[Source],
@@ -56,11 +47,9 @@ def train_from_segments(
         for source, one in zip(sources, marks, strict=True)
     ]
     taught = list(marks)
-    stage = part_of(progress, 0, 0.3)
-    for place, rows, name in (
-        first_examples(bodies, taken, model, lacking, stage) if lacking else ()
-    ):
-        examples = [*taught[place].examples, Stretch(rows.start, rows.stop, name)]
+    matches = _matches(bodies, taken, model, lacking, part_of(progress, 0, 0.3)) if lacking else ()
+    for place, match in matches:
+        examples = [*taught[place].examples, match]
         taught[place] = replace(taught[place], examples=examples)
     if not any(one.examples for one in taught):
         raise MovelabError(
@@ -73,14 +62,14 @@ def train_from_segments(
     return Learned(finder, [finder.find(*pair) for pair in zip(sources, marks, strict=True)])
 
 
-def first_examples(
+def _matches(
     bodies: Mapping[Recording, Body],
     taken: Sequence[Sequence[Stretch]],
     model: SharedModel,
     classes: Sequence[str],
-    progress: Progress = silent,
-) -> list[Match]:
-    """Return the best few matches for each of these classes of a model. No two of them overlap.
+    progress: Progress,
+) -> Iterator[tuple[int, Stretch]]:
+    """Yield the best few matches of each class, with the place of their recording. None overlap.
 
     A class gets none if nothing in the recordings, the keys of `bodies`, is like it.
     `taken` holds, for each recording, the rows in which no match may lie.
@@ -90,7 +79,7 @@ def first_examples(
         recordings, taken, model.examples.described.seconds[np.isin(labels, classes)]
     )
     if not len(windows):
-        return []
+        return
     pairs = [(recordings[number], Segment(start, stop)) for number, start, stop in windows.tolist()]
     corpus = Corpus(
         pairs, bodies=bodies, borrowed=model.examples, with_paper=False, progress=progress
@@ -109,16 +98,14 @@ def first_examples(
         distances = squared_distances(own[named == name], examples[labels == name])
         best[named == name] = smallest(distances, _COMPARED)[1].mean(axis=1)
 
-    matches = []
     for _ in range(_EXAMPLES_PER_CLASS):
         for name in classes:
             if len(rows := np.flatnonzero(free & (named == name))):
                 number, start, stop = windows[rows[best[rows].argmin()]].tolist()
-                matches.append(Match(number, Segment(start, stop), name))
+                yield number, Stretch(start, stop, name)
                 free &= (
                     (windows[:, 0] != number) | (windows[:, 1] >= stop) | (windows[:, 2] <= start)
                 )
-    return matches
 
 
 def _windows(

@@ -32,7 +32,6 @@ class GraphModel:
 
 def train(corpus: PreparedSegments, training: Training) -> GraphModel:
     """Return the trained model. It uses all segments, so `scale_on` and `validation` are unused."""
-    training.require_examples()
     votes = Votes(corpus.points, corpus.previous, training.examples)
     return GraphModel(
         votes.seeds.classes[votes.winners], *chances_of(votes), confused_classes(votes)

@@ -15,7 +15,7 @@ import numpy as np
 
 from movelab.core import Floats
 from movelab.learning.classifiers.interface import Model, Parameter, PreparedSegments, Training
-from movelab.learning.classifiers.paper import Examples, PaperModel, settings
+from movelab.learning.classifiers.paper import Examples, PaperModel
 from movelab.learning.naming.regression import softmax
 
 if TYPE_CHECKING:
@@ -38,14 +38,13 @@ INDEPENDENT_VALUES = 20
 
 def train(corpus: PreparedSegments, training: Training) -> Model:
     """Return a model that holds one trained HMM for each class."""
-    states = settings(PARAMETERS, training.parameters)["states"]
     examples = Examples(corpus, training)
     prior = np.maximum(PRIOR_SHARE * examples.features.variance, VARIANCE_FLOOR).astype(float)
     count = len(examples.classes)
     models = [
         baum_welch(
             examples.segments[examples.targets == target].astype(float),
-            states,
+            training.parameters["states"],
             prior,
             partial(training.progress, target / count, "Training the HMMs"),
         )

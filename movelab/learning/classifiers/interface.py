@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from movelab.core import Floats, Ints, MovelabError, Progress, silent
+from movelab.core import Floats, Ints, Progress, silent
 from movelab.learning.naming.votes import SegmentPoints
 
 
@@ -24,7 +24,8 @@ class Training:
     """What to learn from.
 
     Attributes:
-        examples: The class of some segments, by their index. Classes count from 0.
+        examples: The class of one or more segments, by their index. Classes count from 0.
+        parameters: A value for each of the classifier's parameters.
         validation: Further labels, used only to decide when training stops.
         scale_on: The segments that the scaling of features may see. None means all.
     """
@@ -35,11 +36,6 @@ class Training:
     validation: Mapping[int, int] = field(default_factory=dict)
     scale_on: Ints | None = None
     progress: Progress = silent
-
-    def require_examples(self) -> None:
-        """Raise `MovelabError` if there is no example."""
-        if not self.examples:
-            raise MovelabError("There is nothing to learn from yet. Label a segment first.")
 
 
 class PreparedSegments(Protocol):

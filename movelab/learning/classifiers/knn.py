@@ -4,7 +4,7 @@ import numpy as np
 
 from movelab.core import Floats
 from movelab.learning.classifiers.interface import Model, Parameter, PreparedSegments, Training
-from movelab.learning.classifiers.paper import Examples, PaperModel, flattened, nearness, settings
+from movelab.learning.classifiers.paper import Examples, PaperModel, flattened, nearness
 
 PARAMETERS: tuple[Parameter, ...] = (Parameter("k", "Neighbours", 1, 1, 50),)
 
@@ -13,7 +13,7 @@ def train(corpus: PreparedSegments, training: Training) -> Model:
     """Return a model in which the k nearest examples vote. In a tie, the nearest class wins."""
     from sklearn.neighbors import NearestNeighbors
 
-    k = min(settings(PARAMETERS, training.parameters)["k"], len(training.examples))
+    k = min(training.parameters["k"], len(training.examples))
     examples = Examples(corpus, training)
     if k == 1:
         # The nearest class is known already, which halves the work.

@@ -14,7 +14,7 @@ import numpy as np
 from movelab.core import Floats, Ints, Mask, Progress
 from movelab.learning.batches import batches
 from movelab.learning.classifiers.interface import Model, Parameter, PreparedSegments, Training
-from movelab.learning.classifiers.paper import CHUNK, Examples, PaperModel, settings
+from movelab.learning.classifiers.paper import CHUNK, Examples, PaperModel
 from movelab.learning.naming.regression import softmax
 from movelab.learning.torch_steps import adam_steps, one_torch_thread
 
@@ -87,8 +87,7 @@ class LstmNetwork:
 
 def train(corpus: PreparedSegments, training: Training) -> Model:
     """Return a model that holds the trained network."""
-    chosen = settings(PARAMETERS, training.parameters)
-    examples = Examples(corpus, training)
+    examples, chosen = Examples(corpus, training), training.parameters
     rng = np.random.default_rng(training.seed)
     trained_on = examples.segments, examples.targets
     if training.validation:

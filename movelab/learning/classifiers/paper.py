@@ -1,17 +1,21 @@
 """What the three classifiers of Gutzeit (2021) share: scaled features, and prediction by chunks."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from movelab.core import Floats, Ints, Progress
+from movelab.kinematics.vectors import mean_of_known
 from movelab.learning.batches import batches
-from movelab.learning.classifiers.interface import Parameter, PreparedSegments, Training
+from movelab.learning.classifiers.interface import PreparedSegments, Training
 from movelab.learning.naming.regression import softmax
 
 CHUNK = 1024
 """Segments scaled and scored at once, which bounds memory and the wait for a cancel."""
+
+MOST_AVERAGED = 4096
+"""The mean and the variance of the features come from at most this many segments."""
 
 SMALLEST_RANGE = 1e-5
 """A channel that varies less holds only rounding noise, which scaling would enlarge."""
@@ -21,11 +25,6 @@ SHARPNESS = 10
 
 FAMILIAR = 1.2
 """Confidence halves at this distance from a class's examples, in units of the data's spread."""
-
-
-def settings(parameters: Sequence[Parameter], chosen: Mapping[str, int]) -> dict[str, int]:
-    """Return the value of each parameter by name: the chosen one, or else its default."""
-    return {p.name: chosen.get(p.name, p.default) for p in parameters}
 
 
 class Features:
@@ -41,31 +40,18 @@ class Features:
     """
 
     def __init__(self, corpus: PreparedSegments, training: Training) -> None:
+        training.progress(0.0, "Scaling features")
         self._raw = raw = corpus.paper_features
-        seen = np.arange(len(raw)) if training.scale_on is None else training.scale_on
-        low, high = np.full((2, *raw.shape[1:]), np.nan, np.float32)
-        count, total, squares = np.zeros((3, *raw.shape[1:]))
-        # An example is subtracted first, so that rounding does not hide a small variance.
-        examples = raw[list(training.examples)]
-        origin = np.nan_to_num(np.fmax.reduce(examples, axis=(0, 1)))
-        for rows in batches(len(seen), CHUNK):
-            training.progress(0.0, "Scaling features")
-            part = raw[seen[rows]] - origin
-            low, high = np.fmin(low, np.fmin.reduce(part)), np.fmax(high, np.fmax.reduce(part))
-            missing = np.isnan(part)
-            part[missing] = 0
-            count += len(part) - missing.sum(0)
-            total += part.sum(0)
-            squares += np.einsum("nsc,nsc->sc", part, part)
-
-        lowest = np.nan_to_num(np.fmin.reduce(low))
-        extent = np.nan_to_num(np.fmax.reduce(high)) - lowest
-        useful = (extent > SMALLEST_RANGE) & ~np.isnan(examples).all(axis=(0, 1))
-        self._lowest = origin + lowest
-        self._gain = useful / np.maximum(extent, SMALLEST_RANGE)
-        mean, power = total / np.maximum(count, 1), squares / np.maximum(count, 1)
-        within_steps = np.maximum(power - mean**2, 0) * self._gain**2
-        self.mean: Floats = ((mean - lowest) * self._gain).astype(np.float32)
+        seen = raw if training.scale_on is None else raw[training.scale_on]
+        # Over the segments first, which is several times faster than over both axes at once.
+        self._lowest = np.nan_to_num(np.fmin.reduce(np.fmin.reduce(seen)))
+        extent = np.nan_to_num(np.fmax.reduce(np.fmax.reduce(seen))) - self._lowest
+        unknown = np.isnan(raw[list(training.examples)]).all(axis=(0, 1))
+        self._gain = ((extent > SMALLEST_RANGE) & ~unknown) / np.maximum(extent, SMALLEST_RANGE)
+        sample = seen[np.random.default_rng(0).permutation(len(seen))[:MOST_AVERAGED]]
+        sample = (sample - self._lowest) * self._gain
+        self.mean: Floats = np.nan_to_num(mean_of_known(sample)).astype(np.float32)
+        within_steps = np.nan_to_num(mean_of_known((sample - self.mean) ** 2))
         self.variance: Floats = within_steps.mean(0) + self.mean.var(0)
         self.spread = float(np.sqrt(within_steps.sum()))
 
@@ -96,7 +82,6 @@ class Examples:
     """
 
     def __init__(self, corpus: PreparedSegments, training: Training) -> None:
-        training.require_examples()
         given = np.array(sorted((label, index) for index, label in training.examples.items()))
         self.classes, self._firsts, self.targets = np.unique(
             given[:, 0], return_index=True, return_inverse=True

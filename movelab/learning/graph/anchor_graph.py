@@ -12,7 +12,6 @@ import numpy as np
 from movelab.core import Floats, Ints, Mask, Progress, part_of
 from movelab.learning.batches import batches, in_threads
 from movelab.learning.graph.distances import smallest, squared_distances, warped_distances
-from movelab.learning.graph.embedding import ORDERLESS
 from movelab.learning.graph.encoder import Encoded
 
 MOST_ANCHORS = 1500
@@ -29,7 +28,6 @@ _SHARPNESS = 4
 _PASSED_ON = 0.9
 # Local scaling alone would link two movements just because nothing else is near them.
 _ABSOLUTE_SHARPNESS = 3
-_FAINT = 0.01
 # Each anchor has a link to itself, so that one unlike all others keeps its own label.
 _SELF_LINK = 0.02
 # Squared distances below this are rounding and sensor noise.
@@ -69,7 +67,6 @@ class AnchorGraph:
         weights, scales = _links(warped, _NEIGHBOURS)
         weights += _links(np.where(same_person, np.inf, warped), _NEIGHBOURS_BY_OTHERS)[0]
         np.fill_diagonal(weights, _SELF_LINK)
-        weights += _faint_links(embedding[:, ORDERLESS], _FAINT * weights.sum(axis=1))
         masses = np.sqrt(weights.sum(axis=1, dtype=float))
         progress(0.8, "Linking the movements")
         system = weights * (-_PASSED_ON / masses)
@@ -165,15 +162,6 @@ def _near_distances(
     np.fill_diagonal(warped, np.inf)
     symmetric: Floats = np.minimum(warped, warped.T)
     return symmetric
-
-
-def _faint_links(bags: Floats, totals: Floats) -> Floats:
-    """Return weak links between all anchors, so that some label reaches every group."""
-    likeness = (0.1 / (squared_distances(bags, bags) + 0.1)).clip(0.01) ** 8
-    np.fill_diagonal(likeness, 1e-16)
-    likeness *= (totals / likeness.sum(axis=1))[:, None]
-    weights: Floats = likeness + likeness.T
-    return weights
 
 
 def _overlap(spread: Floats, masses: Floats) -> Floats:

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from movelab.core import Cancelled, MovelabError
+from movelab.core import Cancelled
 from movelab.learning.classifiers import hmm, knn, lstm, paper
 from movelab.learning.classifiers.interface import Training
 
@@ -26,8 +26,13 @@ def first(count, truth):
     return {index: int(truth[index]) for index in range(count)}
 
 
-def predicted(classifier, corpus, examples, **options):
-    model = classifier.train(corpus, Training(examples, **options))
+def defaults(classifier):
+    return {parameter.name: parameter.default for parameter in classifier.PARAMETERS}
+
+
+def predicted(classifier, corpus, examples, parameters=None, **options):
+    training = Training(examples, parameters or defaults(classifier), **options)
+    model = classifier.train(corpus, training)
     classes, confidence = model.predict(np.arange(len(corpus.paper_features)))
     assert ((confidence >= 0) & (confidence <= 1)).all()
     return classes, confidence
@@ -56,12 +61,6 @@ def test_one_example_is_enough(classifier):
     classes, confidence = predicted(classifier, corpus, {1: 4})
     assert set(classes) == {4}
     assert confidence[truth == 1].min() > confidence[truth != 1].max()
-
-
-@each_classifier
-def test_no_example_is_refused(classifier):
-    with pytest.raises(MovelabError, match="Label a segment"):
-        classifier.train(waves()[0], Training({}))
 
 
 @each_classifier
@@ -116,7 +115,7 @@ def test_training_and_prediction_can_be_cancelled(classifier):
         if cancelled:
             raise Cancelled
 
-    training = Training(first(3, truth), progress=progress)
+    training = Training(first(3, truth), defaults(classifier), progress=progress)
     model = classifier.train(corpus, training)
     cancelled.append(True)
     with pytest.raises(Cancelled):
