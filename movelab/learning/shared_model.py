@@ -156,7 +156,7 @@ def read_model(path: Path) -> SharedModel | FinderModel:
     except PermissionError as error:
         raise ReadError(path, "The model cannot be opened.", "Check its permissions.") from error
     except Exception as error:  # A damaged zip file or array header fails in many ways.
-        cause = f"The file is damaged, or is not a movelab model ({error})."
+        cause = "The file is damaged, or is not a movelab model."
         raise ReadError(path, cause, _EXPORT_AGAIN) from error
 
 
