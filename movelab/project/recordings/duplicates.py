@@ -106,21 +106,16 @@ class _Comparison:
 
     def _candidates(self, key: int) -> Iterator[int]:
         row, file = self._rows[key], self._files[key]
-        path = file.with_suffix("")
         namesake = self._stems == name_key(file.stem)
-        as_long, converted = (
-            _as_long(row, self._seconds, self._rates),
-            self._suffixes != file.suffix.lower(),
-        )
+        converted = self._suffixes != file.suffix.lower()
+        as_long = _as_long(row, self._seconds, self._rates)
         for chosen, most in (
             (namesake & as_long, _MOST_COMPARED),
             (namesake & converted & ~as_long, _MOST_CROPS),
             (as_long & (converted | (key in self._copies)), _MOST_COMPARED),
         ):
             keys = self._keys[chosen & self._is_kept].tolist()
-            yield from nlargest(
-                most, keys, key=lambda other: likeness(path, self._files[other].with_suffix(""))
-            )
+            yield from nlargest(most, keys, key=lambda other: likeness(file, self._files[other]))
         # A crop under any name shares samples. So do other trials by chance, but only a few.
         with suppress(ReadError):
             yield from dict(self._anchors.met_by(self._load(key)).most_common(_MOST_CROPS))
@@ -130,12 +125,8 @@ class _Comparison:
 
     def _shift(self, key: int, of: int) -> float | None:
         """Return by how many seconds the anchors `of` another come later in a recording, if so."""
-        recording, other, file, other_file = (
-            self._load(key),
-            self._rows[of],
-            self._files[key],
-            self._files[of],
-        )
+        recording, other = self._load(key), self._rows[of]
+        file, other_file = self._files[key], self._files[of]
         known = json.loads(other.anchors)
         # Another format may have other axes, units and names.
         any_axes = file.suffix.lower() != other_file.suffix.lower()

@@ -27,7 +27,7 @@ def likeness(path: Path, other: Path) -> tuple[bool, int, bool]:
 
 @lru_cache(maxsize=8192)
 def _names(path: Path) -> frozenset[str]:
-    return frozenset(map(plain_name, path.parts))
+    return frozenset(map(plain_name, (*path.parts, path.stem)))
 
 
 def _in_folder(folder: Path) -> Iterator[Path]:

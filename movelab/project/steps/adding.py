@@ -27,7 +27,7 @@ from movelab.project.recordings.twins import has_signals, lend_signals
 from movelab.project.steps.cutting import CuttingChange
 from movelab.project.steps.table_answers import correct_answers, given_answers
 from movelab.project.storage import cache, cache_clearing
-from movelab.project.storage.records import EVENTS, Cutting, StoredRecording, StoredSegment
+from movelab.project.storage.records import EVENTS, Cutting, StoredRecording
 
 NOTHING_FOUND = "There are no recordings there (C3D, TSV, MVNX, XLSX, BVH, TRC, CSV or MAT)."
 
@@ -155,7 +155,7 @@ def _correct(store: Store, paths: list[Path], answers: Answers, added: Added) ->
     named = {path.resolve() for path in paths}
     added.corrected = correct_answers(store, named.intersection(added.known), answers, added.failed)
     added.known = [file for file in added.known if file not in added.corrected]
-    if given_answers(store.study, store.study.recordings).keys() & set(added.known) - named:
+    if (set(added.known) - named) & given_answers(store.study, store.study.recordings).keys():
         kept = "Tables that were there keep their rate and unit. To change these, name the files."
         added.warnings.append(kept)
 
@@ -234,11 +234,5 @@ def _put_in(
             draft.tracks[track] = draft.tracks[track]._replace(cutting=ways[track].to_json())
         draft.set_cutting(track, dict.fromkeys(ids.values(), ways[track]))
         for key, recording in ids.items():
-            segments = [
-                StoredSegment(
-                    draft.new_id(), recording, track, c.start, c.stop, c.rest, doubt=c.doubt
-                )
-                for c in new[key].cuts.get(track, ())
-            ]
-            draft.set_lane(recording, track, segments)
+            draft.recut(recording, track, new[key].cuts.get(track, ()))
     return ids
