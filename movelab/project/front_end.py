@@ -33,8 +33,8 @@ from movelab.project.exports.measured_points import measured_points as measured_
 from movelab.project.exports.measured_points import point_for as point_for
 from movelab.project.exports.protection import FilesInTheWay as FilesInTheWay
 from movelab.project.exports.protection import protected_folder as protected_folder
+from movelab.project.imports.incoming import Lanes as Lanes
 from movelab.project.imports.reading import IMPORTED_SUFFIXES as IMPORTED_SUFFIXES
-from movelab.project.imports.track_choice import Lanes as Lanes
 from movelab.project.recordings import relinking as relinking
 from movelab.project.recordings import videos as videos
 from movelab.project.recordings.bodies import body_lines as body_lines

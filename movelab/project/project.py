@@ -403,9 +403,8 @@ class Project:
         from movelab.project.imports.reading import ImportOptions
 
         relinking.refuse_changed(study := self.study)
-        track = study.track_named(usual_track).id
-        files = as_paths(*paths)
-        return plan_import(study, files, ImportOptions(**options), track=track, progress=progress)
+        files, reading = as_paths(*paths), ImportOptions(**options)
+        return plan_import(study, files, reading, usual_track, self.store, progress)
 
     def apply_import(self, plan: "ImportPlan", overwrite: bool = False) -> None:
         """Save a planned import as one undo step."""

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 
 # Where the list separator is a semicolon, a spreadsheet starts a new cell after each.
@@ -23,17 +24,11 @@ def plain_text(cell: str) -> str:
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Write a table with every text made safe. Numbers stay numbers, and None is an empty cell."""
-    safe = _SafeCells()
+    safe = cache(safe_cell)
     # Without the byte order mark, Excel reads UTF-8 as the local code page.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(map(safe_cell, header))
         writer.writerows(
-            [safe[cell] if isinstance(cell, str) else cell for cell in row] for row in rows
+            [safe(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
         )
-
-
-class _SafeCells(dict[str, str]):
-    def __missing__(self, text: str) -> str:
-        self[text] = safe_cell(text)
-        return self[text]

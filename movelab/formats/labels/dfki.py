@@ -14,14 +14,11 @@ from typing import Any
 from movelab.core import ReadError
 from movelab.formats.labels.entries import (
     BadSegment,
-    Fault,
     FileSegment,
     LabelSet,
     LabelSource,
     RecordingHint,
     check_count,
-    checked_origin,
-    not_used,
 )
 from movelab.formats.labels.file_names import named_after
 from movelab.formats.labels.listing import Listing
@@ -50,19 +47,17 @@ def read_dfki(source: LabelSource) -> list[LabelSet]:
     if isinstance(stated := about.get("recordfilename"), str) and stated:
         names = (stated, *names)
     rate = to_number(about.get("frequency"))
-    found = LabelSet()
+    found = LabelSet(path)
     for number, segment in enumerate(segments, 1):
         place = f"segment {number}"
         try:
             found.segments += list(_segments(place, names, _fields(segment), bool(about), rate))
         except BadSegment as error:
-            found.faults.append(Fault(place, str(error)))
-    if found.faults and not found.segments:
-        raise ReadError(path, f"No segment can be read. {found.faults[0].cause}", _EXPECTED)
+            found.leave_out(place, str(error))
+    if found.problems and not found.segments:
+        raise ReadError(path, f"No segment can be read. {found.problems[0].cause}", _EXPECTED)
     keys = dict.fromkeys(key for one in segments if isinstance(one, dict) for key in one)
-    found.guesses += not_used(
-        [f"“{key[:40]}”" for key in keys if not _READ.fullmatch(title_key(key))]
-    )
+    found.not_used([f"“{key[:40]}”" for key in keys if not _READ.fullmatch(title_key(key))])
     _mark_nested(found.segments)
     return [found]
 
@@ -108,7 +103,7 @@ def _segments(
         seconds=(pair[0] / rate, pair[1] / rate) if in_rows and rate > 0 else None,
         track=track,
         layer=PARTS if label.endswith("_part") and not track else "",
-        origin=checked_origin(_text(fields, "origin")),
+        origin=_text(fields, "origin"),
         annotator=_text(fields, "annotator"),
         borders=_text(fields, "borders"),
         borders_by=_text(fields, "bordersby"),

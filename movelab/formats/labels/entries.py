@@ -35,13 +35,6 @@ class BadSegment(ValueError):
         return cast(Problem, self.args[0])  # The usual conversion would drop the kind.
 
 
-class Fault(NamedTuple):
-    """A part of a file that should have been a segment. `place` is such as "line 7"."""
-
-    place: str
-    cause: str
-
-
 class Medium(NamedTuple):
     """A video that segments were marked on. Their time plus `origin` is the time in it."""
 
@@ -82,8 +75,8 @@ class FileSegment(NamedTuple):
         track: "" if the file names none.
         group: Segments of different groups get tracks of their own if they overlap.
         layer: Sends it to a track beside its own, whose name ends with this text.
-        origin: One of `ORIGINS`, or "" if the file does not say.
-        annotator, borders, borders_by, check, note, recording_note: As in the segment table, or "".
+        origin, annotator, borders, borders_by, check, note, recording_note: As in the segment
+            table, or "". They are checked later.
     """
 
     place: str
@@ -137,51 +130,46 @@ class TablePreview(NamedTuple):
     shape: str | None
 
 
+class UnclearTable(ReadError):
+    """A table that can be read once the user says what its columns or numbers mean."""
+
+    def __init__(self, path: Path, cause: str, remedy: str, preview: TablePreview | None = None):
+        super().__init__(path, cause, remedy)
+        self.preview = preview
+
+
 @dataclass
 class LabelSet:
     """The segments of one file, or of one sheet of a workbook.
 
     Attributes:
+        problems: A sentence for each part of the file that should have been a segment.
         guesses: A sentence for each thing that the reader had to assume.
         free_subjects: Whether a subject may be any name, such as a role, and not a person's id.
         may_overlap: Whether the format lets different labels of one track run at the same time.
     """
 
+    path: Path
     segments: list[FileSegment] = field(default_factory=list)
-    faults: list[Fault] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
     times: TimeFacts = field(default_factory=TimeFacts)
     guesses: list[str] = field(default_factory=list)
     free_subjects: bool = False
     may_overlap: bool = False
     preview: TablePreview | None = None
 
+    def leave_out(self, place: str, cause: str, kind: str = "", about: str = "") -> None:
+        """Say why a place, such as "line 7", gives no segment. See `Problem` for the rest."""
+        self.problems.append(Problem(cause, kind, f"{self.path}, {place}", about))
 
-class UnclearTable(ReadError):
-    """A table that can be read once the user says what its columns or numbers mean."""
+    def not_used(self, names: Sequence[str]) -> None:
+        """Name the parts of the file that are not imported, if there are any."""
+        if names:
+            self.guesses.append(f"Not used: {some_of(names, _MOST_NAMED)}.")
 
-    preview: TablePreview | None = None
-
-    @classmethod
-    def of(
-        cls, path: Path, cause: str, remedy: str, preview: TablePreview | None
-    ) -> "UnclearTable":
-        """Return the error, with the first rows to show."""
-        error = cls(path, cause, remedy)
-        error.preview = preview
-        return error
-
-
-def checked_origin(text: str) -> str:
-    """Return one of `ORIGINS`, or "" for an empty text. Raises BadSegment."""
-    origin = text.strip().casefold()
-    if origin and origin not in ORIGINS:
-        raise BadSegment(f"The origin “{text[:40]}” is none of {', '.join(ORIGINS)}.", "origin")
-    return origin
-
-
-def not_used(names: Sequence[str]) -> list[str]:
-    """Return a sentence that names the parts of a file which are not imported, if there are any."""
-    return [f"Not used: {some_of(names, _MOST_NAMED)}."] if names else []
+    def unclear(self, cause: str, remedy: str) -> UnclearTable:
+        """Return the error that asks the user about this table."""
+        return UnclearTable(self.path, cause, remedy, self.preview)
 
 
 def check_count(path: Path, count: int) -> None:

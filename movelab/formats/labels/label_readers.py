@@ -26,7 +26,7 @@ def _read_tables(source: LabelSource) -> list[LabelSet]:
     found, unclear = [], {}
     for grid in grids:
         try:
-            found.append(_read_table(source, grid, alone=len(grids) == 1))
+            found.append(_read_table(source, grid))
         except UnclearTable as error:
             unclear[grid.sheet] = error
     if not grids:
@@ -39,11 +39,11 @@ def _read_tables(source: LabelSource) -> list[LabelSet]:
     return found
 
 
-def _read_table(source: LabelSource, grid: Grid, alone: bool) -> LabelSet:
+def _read_table(source: LabelSource, grid: Grid) -> LabelSet:
     found = None
     if source.options.shape in (None, Shape.EVENTS):
-        found = read_boris_table(source, grid) or read_elan_table(source, grid, alone)
-    return found or read_sheet(source, grid, alone, None)
+        found = read_boris_table(source, grid) or read_elan_table(source, grid)
+    return found or read_sheet(source, grid)
 
 
 LABEL_READERS: Mapping[str, Reader] = {

@@ -19,10 +19,12 @@ from movelab.formats.labels.entries import BadSegment
 from movelab.formats.labels.listing import Listing
 
 HASH_LETTERS = 10
+EXPORTED_SUGGESTIONS = "exported suggestions"  # A project remembers their checks by this name.
 _CHECK = re.compile(
     r"m([0-9a-z]*)_(\d{1,10})_(\d{1,10})_([0-9a-f]{1,8})(_[sa])?(?:\.([\w-]+))?", re.ASCII
 )
 _ORIGIN_ENDS = {"suggested": "_s", "accepted": "_a"}
+_ORIGIN_OF_END = {end: origin for origin, end in _ORIGIN_ENDS.items()}
 _LONGEST_FINGERPRINT = 100_000
 
 
@@ -37,22 +39,20 @@ class Fingerprint(NamedTuple):
 
 
 class RowCheck(NamedTuple):
-    """A segment as it was exported. `fingerprint` is still packed, and mostly ""."""
+    """A segment as it was exported. `fingerprint` is None if it is absent or damaged."""
 
     content_hash: str
     start: int
     stop: int
     label_sum: str
     origin: str
-    fingerprint: str
+    fingerprint: Fingerprint | None
 
 
 def checks_of(listing: Listing, with_fingerprint: bool = True) -> list[str]:
     """Return the check of each segment of a recording."""
-    content = listing.content_hash[:HASH_LETTERS]
     checks = [
-        f"m{content}_{one.start}_{one.stop}_{label_sum(one.label)}"
-        + _ORIGIN_ENDS.get(one.origin, "")
+        check_text(listing.content_hash, one.start, one.stop, one.label, one.origin)
         for one in listing.items
     ]
     if with_fingerprint and checks:
@@ -61,6 +61,12 @@ def checks_of(listing: Listing, with_fingerprint: bool = True) -> list[str]:
         packed = base64.urlsafe_b64encode(zlib.compress(json.dumps(facts).encode()))
         checks[0] += "." + packed.decode().rstrip("=")
     return checks
+
+
+def check_text(content_hash: str, start: int, stop: int, label: str, origin: str = "") -> str:
+    """Return the check of one segment, without a fingerprint."""
+    end = _ORIGIN_ENDS.get(origin, "")
+    return f"m{content_hash[:HASH_LETTERS]}_{start}_{stop}_{label_sum(label)}{end}"
 
 
 @lru_cache(maxsize=4096)
@@ -77,13 +83,13 @@ def parse_check(text: str) -> RowCheck:
     found = _CHECK.fullmatch(text)
     if found is None:
         raise BadSegment("Its check is not as movelab wrote it. Empty that cell.")
-    content, start, stop, label, end, fingerprint = found.groups("")
-    origin = next((name for name, one in _ORIGIN_ENDS.items() if one == end), "")
-    return RowCheck(content, int(start), int(stop), label, origin, fingerprint)
+    content, start, stop, label, end, packed = found.groups("")
+    fingerprint = unpack_fingerprint(packed) if packed else None
+    return RowCheck(content, int(start), int(stop), label, _ORIGIN_OF_END.get(end, ""), fingerprint)
 
 
 def unpack_fingerprint(packed: str) -> Fingerprint | None:
-    """Return the fingerprint of a check, or None if it is absent or damaged."""
+    """Return the fingerprint of a check, or None if it is damaged."""
     try:
         data = base64.urlsafe_b64decode(packed + "==")
         text = zlib.decompressobj().decompress(data, _LONGEST_FINGERPRINT)

@@ -1,19 +1,25 @@
 """Running an export, so that it is written whole or not at all."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from movelab.core import ExportError, Progress, silent
+from movelab.core import ExportError, Progress, ProjectError, silent
+from movelab.core.arguments import as_names
+from movelab.formats.labels.row_checks import EXPORTED_SUGGESTIONS, check_text
 from movelab.project.editing.store import Store
 from movelab.project.editing.study import Study
 from movelab.project.exports.export_table import EXPORT_FORMATS, find_format
 from movelab.project.exports.export_trajectories import check_leftovers
 from movelab.project.exports.protection import protected_folder
 from movelab.project.exports.selection import Selection
+from movelab.project.storage.records import SUGGESTED
 
 __all__ = ["EXPORT_FORMATS", "export"]
+
+_MOST_REMEMBERED = 500_000
 
 
 class WrittenFiles(list[Path]):
@@ -49,8 +55,8 @@ def export(
     folder = out.parent if chosen.suffix else out
     selection = replace(
         Selection.of(study, include_suggested, track),
-        curves=_names(curves),
-        points=_names(points),
+        curves=tuple(as_names(curves)),
+        points=tuple(as_names(points)),
         folder=folder,
     )
     for option in ("curves", "points"):
@@ -62,9 +68,22 @@ def export(
         chosen.write(selection, stage / out.name if named else stage, progress)
         written = WrittenFiles(sorted(folder / file.name for file in stage.iterdir()))
         check_leftovers(folder, written)
+    if include_suggested and preferences:
+        _remember_suggestions(selection, preferences)
     written.notes = selection.notes
     return written
 
 
-def _names(names: Iterable[str]) -> tuple[str, ...]:
-    return (names,) if isinstance(names, str) else tuple(names)
+def _remember_suggestions(selection: Selection, preferences: Store) -> None:
+    """An import knows them by this, even if all but their times and labels has been deleted."""
+    checks = [
+        check_text(listing.content_hash, one.start, one.stop, one.label)
+        for listing in selection.listings.values()
+        for one in listing.items
+        if one.origin == SUGGESTED
+    ]
+    newest_first = dict.fromkeys(checks + preferences.preference(EXPORTED_SUGGESTIONS, "").split())
+    with suppress(ProjectError):  # A read-only project can export, but not remember.
+        preferences.set_preference(
+            EXPORTED_SUGGESTIONS, " ".join([*newest_first][:_MOST_REMEMBERED])
+        )

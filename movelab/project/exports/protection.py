@@ -2,7 +2,7 @@
 
 import hashlib
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from movelab.formats import CLOSED_SUFFIXES, RECORDING_SUFFIXES, may_be_recordin
 from movelab.formats.labels.file_names import is_forbidden_on_windows
 from movelab.project.editing.store import Store
 from movelab.project.editing.study import Study
+from movelab.project.storage.database import SUFFIX
 
 _ALSO_FOR_TABLES = (".xlsx", ".tsv", ".csv", ".txt")
 _PREFERENCE = "exported files"
@@ -51,20 +52,36 @@ def protected_folder(
 ) -> Iterator[Path]:
     """Yield an empty folder, whose files move into `folder` if they replace nobody's work.
 
-    `named` is the file in `folder` that the user has named, if any. Raises ExportError.
+    A recording or a project is never replaced. Any other file is replaced only if it is still as
+    this project exported it, or with `overwrite`. `named` is the file in `folder` that the user has
+    named, if any. Raises ExportError.
     """
     name = (named or folder).name
     if sys.platform == "win32" and is_forbidden_on_windows(name):
         raise ExportError(f"Windows reserves or forbids the name “{name}”. Choose another.")
+    earlier = preferences.preference(_PREFERENCE, {}) if preferences else {}
+    written, in_the_way = {}, []
     try:
-        protection = _Protection(study, preferences, overwrite)
+        files = [study.path, *map(study.file, study.recordings)]
+        files += [Path(f"{study.path}-{ending}") for ending in ("wal", "shm", "journal")]
+        ours = {mark for file in files for mark in _identities(file)}
         if named:
-            protection.check_named(named)
+            is_our_table = (
+                study.relative(named) in earlier and named.suffix.lower() in _ALSO_FOR_TABLES
+            )
+            _check_target(named, ours, is_foreign=not is_our_table)
         elif folder.exists() and not folder.is_dir():
             raise ExportError(f"{folder} is a file, and this format needs a folder to write into.")
         with whole_folder(folder) as stage:
             yield stage
-            protection.check_replaced(sorted(stage.iterdir()), folder)
+            for file in sorted(stage.iterdir()):
+                _check_target(target := folder / file.name, ours, is_foreign=False)
+                written[key := study.relative(target)] = _hash(file)
+                at_stake = not overwrite and target.exists() and target.stat().st_size
+                if at_stake and _hash(target) not in (earlier.get(key), written[key]):
+                    in_the_way.append(target)
+            if in_the_way:
+                raise FilesInTheWay(in_the_way)
     except ReadError as error:
         raise ExportError(f"This format needs the recordings. {error}") from error
     except OSError as error:
@@ -72,69 +89,30 @@ def protected_folder(
             f"{error.filename2 or named or folder} cannot be written ({error.strerror or error}). "
             "If it is open in Excel or another program, close it there. Or choose another place."
         ) from error
-    protection.remember()
+    if preferences:
+        with suppress(ProjectError):  # A read-only project can export, but not remember.
+            preferences.set_preference(
+                _PREFERENCE, preferences.preference(_PREFERENCE, {}) | written
+            )
 
 
-class _Protection:
-    """Checks the targets of one export, and remembers what it wrote.
+def _check_target(path: Path, ours: set[object], is_foreign: bool) -> None:
+    """Raise ExportError for a folder, a file of the project, or a foreign recording or project."""
+    if path.is_dir():
+        raise ExportError(f"{path} is a folder. Give the name of a file to write.")
+    if not ours.isdisjoint(_identities(path)) or (is_foreign and _is_recording_or_project(path)):
+        raise ExportError(f"{path} is a recording or a project. Choose another name.")
 
-    A recording or a project is never replaced. Any other file is replaced only if it is still as
-    this project exported it, or if the user says `overwrite`.
-    """
 
-    def __init__(self, study: Study, preferences: Store | None, overwrite: bool) -> None:
-        self._study, self._preferences, self._overwrite = study, preferences, overwrite
-        files = [study.path, *map(study.file, study.recordings)]
-        files += [Path(f"{study.path}-{ending}") for ending in ("wal", "shm", "journal")]
-        self._project_files = {mark for file in files for mark in _identities(file)}
-        self._written: dict[str, str] = {}
-
-    def check_named(self, path: Path) -> None:
-        """Raise ExportError if the user has named a folder, or any recording or project."""
-        self._check_not_in_project(path)
-        if path.exists() and self._is_recording_or_project(path):
-            raise ExportError(f"{path} is a recording or a project. Choose another name.")
-
-    def check_replaced(self, new_files: Iterable[Path], folder: Path) -> None:
-        """Raise ExportError unless these finished files may move into `folder`."""
-        earlier, in_the_way = self._earlier(), []
-        for file in new_files:
-            target = folder / file.name
-            self._check_not_in_project(target)
-            key = self._study.relative(target)
-            self._written[key] = _hash(file)
-            at_stake = not self._overwrite and target.exists() and target.stat().st_size
-            if at_stake and _hash(target) not in (earlier.get(key), self._written[key]):
-                in_the_way.append(target)
-        if in_the_way:
-            raise FilesInTheWay(in_the_way)
-
-    def remember(self) -> None:
-        """Store the hashes of the new files. A read-only project can export, but not remember."""
-        if self._preferences is not None:
-            with suppress(ProjectError):
-                self._preferences.set_preference(_PREFERENCE, self._earlier() | self._written)
-
-    def _earlier(self) -> dict[str, str]:
-        return dict(self._preferences.preference(_PREFERENCE, {})) if self._preferences else {}
-
-    def _check_not_in_project(self, path: Path) -> None:
-        if path.is_dir():
-            raise ExportError(f"{path} is a folder. Give the name of a file to write.")
-        if not self._project_files.isdisjoint(_identities(path)):
-            raise ExportError(f"{path} is a recording or a project. Choose another name.")
-
-    def _is_recording_or_project(self, path: Path) -> bool:
-        suffixes = {self._study.path.suffix.lower(), *RECORDING_SUFFIXES, *CLOSED_SUFFIXES}
-        if path.suffix.lower() not in suffixes or not path.stat().st_size:
-            return False
-        if path.suffix.lower() not in _ALSO_FOR_TABLES:
-            return True
-        if self._study.relative(path) not in self._earlier() and may_be_recording(path):
-            with suppress(ReadError):
-                # Any answers will do to tell whether this is a table of positions.
-                return read(path, rate=100, length_unit="m").frames > 0
+def _is_recording_or_project(path: Path) -> bool:
+    if not (path.exists() and path.stat().st_size):
         return False
+    if path.suffix.lower() not in _ALSO_FOR_TABLES:
+        return path.suffix.lower() in {SUFFIX, *RECORDING_SUFFIXES, *CLOSED_SUFFIXES}
+    with suppress(ReadError):
+        # Any answers will do to tell whether this is a table of positions.
+        return may_be_recording(path) and read(path, rate=100, length_unit="m").frames > 0
+    return False
 
 
 def _hash(path: Path) -> str:

@@ -4,7 +4,7 @@ An export is edited in a spreadsheet or in ELAN. Whatever was changed there is a
 even if the columns `origin` and `borders` still say that it is automatic.
 """
 
-from movelab.formats.labels.entries import FileSegment, Pair
+from movelab.formats.labels.entries import ORIGINS, BadSegment, FileSegment, Pair
 from movelab.formats.labels.listing import BORDERS
 from movelab.formats.labels.row_checks import RowCheck, label_sum
 from movelab.project.editing.study import Study
@@ -31,7 +31,12 @@ def borders_of(
         slack = max(0.5, stored.rate / 1000)
         moved = abs(rows[0] - check.start) > slack, abs(rows[1] - check.stop) > slack
         return moved[0] or start_set, moved[1] or stop_set, "" if any(moved) else segment.borders_by
-    if not segment.borders and segment.rows and segment.source_frames and segment.origin != MANUAL:
+    if (
+        not segment.borders
+        and segment.rows
+        and segment.source_frames
+        and segment.origin.lower() != MANUAL
+    ):
         # Version 0.1.0 did not say who set a border. An edited one differs from its source frame.
         start, stop = (
             (one - stored.first_frame) / stored.frame_step for one in segment.source_frames
@@ -41,31 +46,25 @@ def borders_of(
 
 
 def label_origin(
-    study: Study,
-    recording: int,
-    rows: tuple[int, int],
-    segment: FileSegment,
-    check: RowCheck | None,
+    study: Study, recording: int, start: int, segment: FileSegment, check: RowCheck | None
 ) -> tuple[str, str]:
-    """Return the origin of a segment's label, and the annotator who gave it.
-
-    If the file has lost its origins, the check or the project's own suggestions tell them.
-    """
-    origin = segment.origin or (check.origin if check else "")
+    """Return the origin of a segment's label or "", and who gave it. Raises BadSegment."""
+    if (origin := segment.origin.strip().lower()) and origin not in ORIGINS:
+        raise BadSegment(f"The origin “{origin[:40]}” is none of {', '.join(ORIGINS)}.", "origin")
     if not segment.label:
-        return segment.origin, segment.annotator
-    changed = bool(origin and check and label_sum(segment.label) != check.label_sum)
-    is_export = segment.borders or segment.source_frames or (segment.rows and segment.seconds)
-    if (origin == SUGGESTED and not check) or (is_export and not origin):
-        track = next(
-            (one.id for one in study.tracks.values() if segment.track in ("", one.name)), 0
-        )
-        stored = study.segment_at(recording, track, rows[0]) if track else None
-        if stored and (suggestion := study.suggestion(stored, any_confidence=True)):
-            label = study.label_named(track, segment.label)
-            changed = bool(origin) and label is None  # It cannot have been suggested.
-            if label and (label.id, *rows) == (suggestion.label, stored.start, stored.stop):
-                origin = SUGGESTED
+        return origin, segment.annotator
+    if check:  # It tells the origin too, if the file has lost that.
+        origin, changed = origin or check.origin, label_sum(segment.label) != check.label_sum
+    else:
+        changed = origin == SUGGESTED and _replaces_suggestion(study, recording, start, segment)
     if changed:  # The annotator in an export is the one who gave the earlier label.
-        return MANUAL, segment.annotator if origin == SUGGESTED else ""
+        return MANUAL, segment.annotator if origin in ("", SUGGESTED) else ""
     return origin, "" if origin == SUGGESTED else segment.annotator
+
+
+def _replaces_suggestion(study: Study, recording: int, start: int, segment: FileSegment) -> bool:
+    """Return whether the project has a suggestion there, and does not know the segment's label."""
+    track = next((one.id for one in study.tracks.values() if segment.track in ("", one.name)), 0)
+    stored = study.segment_at(recording, track, start) if track else None
+    is_suggested = stored and study.suggestion(stored, any_confidence=True)
+    return bool(is_suggested) and study.label_named(track, segment.label) is None

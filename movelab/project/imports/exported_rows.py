@@ -1,73 +1,13 @@
-"""The rows of segments whose unit is known, also if the recording was exported anew since."""
+"""The rows of segments whose unit is known, and whether rows lie within their recording."""
 
-import json
 import math
-from contextlib import suppress
-from typing import NamedTuple
 
-import numpy as np
-
-from movelab.core import ReadError
 from movelab.formats.labels.entries import BadSegment, FileSegment, Pair
 from movelab.formats.labels.listing import Timing
-from movelab.formats.labels.row_checks import Fingerprint
-from movelab.project.editing.study import Study
 from movelab.project.imports.time_scales import END_SLACK_SECONDS
-from movelab.project.recordings.alignment import time_shift
 
 # A spreadsheet saves what it shows, which is often two decimals.
 _ROUNDING_SECONDS = 0.0051
-_SAME_PLACE_METRES = 0.003
-
-
-class Recrop(NamedTuple):
-    """How the rows of an earlier file of a recording become those of the project's.
-
-    `shift` is the seconds to add to a time in the earlier file.
-    """
-
-    earlier: Timing
-    shift: float
-
-    def moved(self, rows: Pair, now: Timing) -> Pair:
-        """Return the rows of the same two moments in the project's file."""
-        start, stop = ((row / self.earlier.rate + self.shift) * now.rate for row in rows)
-        return start, stop
-
-
-def find_recrop(study: Study, key: int, earlier: Fingerprint | None) -> Recrop:
-    """Return where an earlier file's rows lie in a recording. Raises BadSegment if nowhere."""
-    if earlier is not None:
-        # The samples come from a file that people edit, so they may be of any shape.
-        with suppress(ReadError, ValueError, TypeError, LookupError, RecursionError):
-            samples, stored = json.loads(earlier.anchors), study.recordings[key]
-            if (earlier.frames, earlier.rate) == (stored.frames, stored.rate) and _same_path(
-                samples, json.loads(stored.anchors)
-            ):
-                return Recrop(earlier, 0.0)
-            in_range = 0 <= min(samples["rows"]) <= max(samples["rows"]) < 1e5 * earlier.rate
-            if (
-                in_range
-                and (shift := time_shift(samples, earlier.rate, study.load(key))) is not None
-            ):
-                return Recrop(earlier, shift)
-    raise BadSegment(
-        f"It was made for another file than “{study.names[key]}”, and the same movement was not "
-        "found in both. That is another recording or another crop. If you know that both start at "
-        "the same moment, import it with --count-from 0.",
-        "other file",
-        study.names[key],
-    )
-
-
-def _same_path(one: dict[str, list[float]], other: dict[str, list[float]]) -> bool:
-    """Return whether two sets of samples make the same steps, on whatever axes."""
-    if one["rows"] != other["rows"]:
-        return False
-    steps = [np.linalg.norm(np.diff(some["positions"], axis=0), axis=1) for some in (one, other)]
-    return bool(
-        one == other or abs(steps[0] - steps[1]).max() < _SAME_PLACE_METRES < steps[0].max() / 5
-    )
 
 
 def stated_rows(segment: FileSegment, timing: Timing) -> Pair:

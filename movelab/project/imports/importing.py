@@ -13,13 +13,15 @@ from movelab.core.garbage import collection_paused
 from movelab.core.problems import Problem
 from movelab.formats.labels.entries import LabelSource
 from movelab.formats.labels.label_readers import read_labels, reader_of
+from movelab.formats.labels.row_checks import EXPORTED_SUGGESTIONS
 from movelab.project.editing.draft import Draft
 from movelab.project.editing.finds import Rejections
-from movelab.project.editing.study import Lane, Study
+from movelab.project.editing.store import Store
+from movelab.project.editing.study import Study
 from movelab.project.imports import merging
-from movelab.project.imports.incoming import Incoming, joined_notes
+from movelab.project.imports.incoming import Incoming, ReadSegments, joined_notes
 from movelab.project.imports.matching import RecordingNames
-from movelab.project.imports.reading import ImportOptions, ReadSegments, read_segments
+from movelab.project.imports.reading import ImportOptions, read_segments
 from movelab.project.storage.records import BLOCKS, MARKS, SUGGESTED, Rejection, StoredSegment
 
 # Bigger files beside the recordings are other data, and take seconds to open.
@@ -27,7 +29,7 @@ _LARGEST_WORKBOOK_BESIDE, _LARGEST_FILE_BESIDE = 2_000_000, 20_000_000
 
 
 @dataclass
-class ImportPlan(ReadSegments):
+class ImportPlan(ReadSegments[str]):
     """What an import would do. `lanes` holds only the segments that can go in.
 
     Attributes:
@@ -51,7 +53,7 @@ class ImportPlan(ReadSegments):
         count = self.count - self.unchanged + overwritten * len(self.conflicts)
         text = f"Imported {counted(count, 'segment')}."
         if self.unchanged:
-            text += f" The project had {self.unchanged:,} more already."
+            text += f" The project has the other {self.unchanged:,} already."
         if self.suggested:
             text += f" Unchanged suggestions, which stay without a label: {self.suggested:,}."
         return text
@@ -81,17 +83,18 @@ def plan_import(
     study: Study,
     paths: Iterable[str | PathLike[str]],
     options: ImportOptions | None = None,
-    *,
-    track: int | None = None,
+    usual_track: str | None = None,
+    preferences: Store | None = None,
     progress: Progress = silent,
 ) -> ImportPlan:
     """Read label files or projects, and return what importing them would do.
 
-    `track` takes the segments whose file names none, and None means the first. A file that cannot
-    be read is one of the problems, or a ReadError if none can.
+    `preferences` is where the project remembers what it has exported. See also `read_segments`.
     """
-    usual = None if track is None else study.tracks[track].name
-    read = read_segments(study, paths, options, usual_track=usual, progress=progress)
+    suggested = set(preferences.preference(EXPORTED_SUGGESTIONS, "").split() if preferences else ())
+    read = read_segments(
+        study, paths, options, usual_track=usual_track, suggested=suggested, progress=progress
+    )
     plan = ImportPlan(**{**vars(read), "lanes": {}})
     ids = {one.name: one.id for one in study.tracks.values()}
     for key in dict.fromkeys((*read.lanes, *sorted(read.fully_marked))):
@@ -107,8 +110,9 @@ def _plan_lane(
     rejected = study.rejected(key[0], track) if track else []
     rejections = Rejections(rejected, rate) if rejected else None
     labels = {one.name: one.id for one in study.labels.values() if one.track == track}
+    has_blocks = track is None or study.kind(track) == BLOCKS
     is_finished = track is not None and study.is_fully_marked(key[0], track)
-    meetings, name, repeated = merging.meet(lane, rows, study.labels, rate), study.names[key[0]], 0
+    meetings, name = merging.meet(lane, rows, study.labels, rate), study.names[key[0]]
     for row, under in meetings:
         segments = merging.opposed(under, study.labels, row)
         is_new = row.label and row.label not in MARKS and not any(one.label for one in under)
@@ -119,10 +123,12 @@ def _plan_lane(
             plan.conflicts.append(Problem(cause, why, row.place))
             plan.unwanted.add(row)
         elif not segments:
-            repeated += not row.origin and _repeats_suggestion(study, row, under)
             plan.count += 1
-            plan.unchanged += merging.is_there(under, row)
             plan.suggested += row.origin == SUGGESTED
+            if row.is_automatic and not has_blocks:  # Only blocks are stored while automatic.
+                plan.unchanged += 1
+                continue
+            plan.unchanged += merging.is_there(under, row)
         elif row.is_automatic:
             continue
         elif row.label or all(segment.label is None for segment in segments):
@@ -133,9 +139,6 @@ def _plan_lane(
             plan.problems.append(Problem(cause, "no label", row.place))
             continue
         plan.lanes.setdefault(key, []).append(row)
-    if repeated:
-        cause = f"Rows that repeat a suggestion of this project become your labels: {repeated:,}."
-        plan.guesses.append(Problem(cause, "repeated", name))
     met = (one for row, under in meetings if row.label for one in under)
     if key in plan.fully_marked and (ours := {one for one in lane if one.label}.difference(met)):
         cause = f"The other project has it fully marked, but lacks {len(ours):,} of your labels."
@@ -178,12 +181,6 @@ def apply_import(draft: Draft, plan: ImportPlan, *, overwrite: bool) -> None:
             if values not in known:
                 rejection = Rejection(draft.new_id(), *values)
                 draft.rejections[rejection.id] = rejection
-
-
-def _repeats_suggestion(study: Study, row: Incoming, under: Lane) -> bool:
-    same_rows = (one for one in under[:1] if (one.start, one.stop) == row[:2])
-    suggestions = (study.suggestion(one, any_confidence=True) for one in same_rows)
-    return any(one and study.labels[one.label].name == row.label for one in suggestions)
 
 
 def _in(folder: Path) -> Iterator[Path]:

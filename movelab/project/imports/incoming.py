@@ -1,9 +1,12 @@
-"""A segment on its way into a project, once its recording and its rows are known."""
+"""Segments on their way into a project, once their recordings and their rows are known."""
 
-from typing import NamedTuple, TypeAlias
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
-Rejected: TypeAlias = tuple[int, int, str]
-"""The start, stop and label of a suggestion that a person has rejected."""
+from movelab.formats.labels.entries import TablePreview
+
+Track = TypeVar("Track")
 
 
 class Incoming(NamedTuple):
@@ -38,6 +41,48 @@ class Incoming(NamedTuple):
     def is_automatic(self) -> bool:
         """Whether nothing of it is a person's work."""
         return not (self.label or self.note) and self.start_set is False and self.stop_set is False
+
+
+Lanes: TypeAlias = dict[tuple[int, str], list[Incoming]]
+"""Segments by recording id and track name."""
+
+
+class FileTrack(NamedTuple):
+    """Where a file puts a segment. See `FileSegment` and `LabelSet`."""
+
+    track: str = ""
+    group: str = ""
+    layer: str = ""
+    may_overlap: bool = False
+    events: bool = False
+
+
+@dataclass
+class ReadSegments(Generic[Track]):
+    """What label files hold for a project. A track is first a `FileTrack`, and then a name.
+
+    Attributes:
+        lanes: By recording id and track, the segments. Under a name, they are in time order and
+            do not overlap.
+        problems: A sentence for each row or file that is left out.
+        guesses: A sentence for each thing that had to be assumed.
+        fully_marked: The lanes that another project has marked fully.
+        rejections: By lane, the start, stop and label of the suggestions that were rejected there.
+        kinds: The kinds that another project's tracks have.
+        recording_notes: By recording id.
+        preview: The first rows of an unclear table, or else of the first table.
+    """
+
+    lanes: dict[tuple[int, Track], list[Incoming]] = field(
+        default_factory=lambda: defaultdict(list)
+    )
+    problems: list[str] = field(default_factory=list)
+    guesses: list[str] = field(default_factory=list)
+    fully_marked: set[tuple[int, Track]] = field(default_factory=set)
+    rejections: dict[tuple[int, Track], list[tuple[int, int, str]]] = field(default_factory=dict)
+    kinds: dict[Track, str] = field(default_factory=dict)
+    recording_notes: dict[int, str] = field(default_factory=dict)
+    preview: TablePreview | None = None
 
 
 def joined_notes(own: str, new: str) -> str:

@@ -91,9 +91,7 @@ class RecordingFinder:
         self.names = RecordingNames(self._files, exact)
         self._people = {words(name) for name in study.people}
 
-    def find(
-        self, hint: RecordingHint, file: Path, content_hash: str = "", free_subject: bool = False
-    ) -> int:
+    def find(self, hint: RecordingHint, file: Path, content_hash: str, free_subject: bool) -> int:
         """Return a recording's id. Raises BadSegment.
 
         Args:

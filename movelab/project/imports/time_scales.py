@@ -6,13 +6,12 @@ readings fit and differ by more than a frame, the user is asked.
 
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from movelab.core import Floats, Mask, ReadError
-from movelab.formats.labels.entries import FileSegment, LabelSet, Pair, RecordingHint, UnclearTable
+from movelab.formats.labels.entries import FileSegment, LabelSet, Pair, RecordingHint
 from movelab.formats.labels.import_options import (
     COUNTS,
     FRAMES,
@@ -33,6 +32,10 @@ _SHORTEST_USUAL_SECONDS, _LONGEST_USUAL_SECONDS = 0.15, 30
 _LEAST_REACH_SECONDS = 0.5
 _COUNT_SLACK = 0.02
 _WELL_COVERED = 0.4
+_ATTACHED_VIDEOS = "The times are those of the attached videos, whose offsets are taken off."
+_ELAN_OFFSET = "The video's offset in ELAN is added, which gives the time in the video."
+
+Located: TypeAlias = Sequence[tuple[FileSegment, int]]
 
 
 class _Clock(NamedTuple):
@@ -54,11 +57,7 @@ class _Clock(NamedTuple):
 
 
 def rows_of_times(
-    study: Study,
-    path: Path,
-    found: LabelSet,
-    located: Sequence[tuple[FileSegment, int]],
-    options: ImportOptions,
+    study: Study, found: LabelSet, located: Located, options: ImportOptions
 ) -> list[Pair]:
     """Return the start and stop row, not rounded, of each segment with its recording's id.
 
@@ -66,20 +65,13 @@ def rows_of_times(
     """
     # A mistyped time may overflow. It is then reported as outside the recording.
     with np.errstate(over="ignore", invalid="ignore"):
-        rows = _TimeReader(study, path, found, located, options).rows()
+        rows = _TimeReader(study, found, located, options).rows()
     return list(zip(*rows.T.tolist(), strict=True))
 
 
 class _TimeReader:
-    def __init__(
-        self,
-        study: Study,
-        path: Path,
-        found: LabelSet,
-        located: Sequence[tuple[FileSegment, int]],
-        options: ImportOptions,
-    ) -> None:
-        self._path, self._found, self._options = path, found, options
+    def __init__(self, study: Study, found: LabelSet, located: Located, options: ImportOptions):
+        self._found, self._options = found, options
         self._times = np.array([segment.times for segment, _ in located], float)
         self._open_ended = np.isinf(self._times[:, 1])
         self._times[self._open_ended, 1] = self._times[self._open_ended, 0]
@@ -109,30 +101,8 @@ class _TimeReader:
         facts, options, guesses = self._found.times, self._options, self._found.guesses
         unit = options.unit or (FRAMES if options.fps else facts.unit)
         unit = SECONDS if facts.is_clock else unit or self._guessed_unit()
-        count, frames = facts.frame_count, int(self._frames.max())
-        if (
-            count
-            and abs(count - frames) > _COUNT_SLACK * frames
-            and not (self._has_fps or options.unit)
-        ):
-            cause = f"It has labels for {count:,} frames, and the recording has {frames:,}."
-            if not options.columns:
-                remedy = (
-                    "Give its frames a second with --fps, or use --unit frames if both are alike."
-                )
-                raise self._unclear(cause, remedy)
-            guesses.append(f"{cause} Both are taken to have one rate. If not, use --fps.")
         if unit == FRAMES:
-            if facts.on_video and not self._has_fps:
-                raise self._unclear(
-                    "Its frames are those of videos, whose rate it does not say.",
-                    "Give the videos' frames a second with --fps.",
-                )
-            if self._has_fps and not options.fps:
-                rates = " or ".join(f"{fps:g}" for fps in np.unique(self._fps)[:5])
-                guesses.append(f"The frames are those of a video with {rates} a second.")
-            elif not (self._has_fps or options.unit):
-                guesses.append("The frames are the recording's own, and not those of a video.")
+            self._check_rate()
             self._included = self._end_is_included()
         if options.offset is not None:
             rows = self._rows(unit, FROM_ZERO, with_videos=False)
@@ -140,17 +110,31 @@ class _TimeReader:
         if options.count_from is not None:
             return self._rows(unit, str(options.count_from), with_videos=False)
         if self._is_sure.any():
-            guesses.append(
-                "The times are those of the attached videos, whose offsets are taken off."
-            )
+            guesses.append(_ATTACHED_VIDEOS)
         elif self._origin.any():
-            guesses.append(
-                "The video's offset in ELAN is added, which gives the time in the video."
-            )
+            guesses.append(_ELAN_OFFSET)
         return self._rows(unit, self._guessed_zero(unit))
 
-    def _unclear(self, cause: str, remedy: str) -> UnclearTable:
-        return UnclearTable.of(self._path, cause, remedy, self._found.preview)
+    def _check_rate(self) -> None:
+        """Say whose frames the times are. Raises UnclearTable if their rate is not known."""
+        found, options, frames = self._found, self._options, int(self._frames.max())
+        if self._has_fps:
+            if not options.fps:
+                rates = " or ".join(f"{fps:g}" for fps in np.unique(self._fps)[:5])
+                found.guesses.append(f"The frames are those of a video with {rates} a second.")
+            return
+        count = found.times.frame_count
+        if count and abs(count - frames) > _COUNT_SLACK * frames and not options.unit:
+            cause = f"It has labels for {count:,} frames, and the recording has {frames:,}."
+            remedy = "Give its frames a second with --fps, or use --unit frames if both are alike."
+            if not options.columns:
+                raise found.unclear(cause, remedy)
+            found.guesses.append(f"{cause} Both are taken to have one rate. If not, use --fps.")
+        if found.times.on_video:
+            cause = "Its frames are those of videos, whose rate it does not say."
+            raise found.unclear(cause, "Give the videos' frames a second with --fps.")
+        if not options.unit:
+            found.guesses.append("The frames are the recording's own, and not those of a video.")
 
     def _rows(self, unit: str, zero: str, with_videos: bool = True) -> Floats:
         """Return (segments, 2) rows under one reading."""
@@ -196,7 +180,7 @@ class _TimeReader:
             likely = [SECONDS]
         if len(likely) != 1:
             units = " or ".join(UNITS[unit] for unit in likely or UNITS)
-            raise self._unclear(
+            raise self._found.unclear(
                 f"Its times have no unit, and could be {units}.",
                 f"Write the unit in the header, or use --unit {'|'.join(likely or UNITS)}.",
             )
@@ -235,7 +219,7 @@ class _TimeReader:
             elif theirs > ours and (theirs >= _MOST or not ours):
                 zero = FROM_CAPTURE
             elif theirs and not facts.usually_from_zero and (ours == theirs or ours < _MOST):
-                raise self._unclear(
+                raise self._found.unclear(
                     "The recording was cropped. Its times or frames could count from the crop, or "
                     "from the start of the capture.",
                     f"Use --count-from {FROM_ZERO} or --count-from {FROM_CAPTURE}.",

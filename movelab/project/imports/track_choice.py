@@ -5,34 +5,20 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import count, pairwise
 from operator import attrgetter
-from typing import NamedTuple, TypeAlias
 
 from movelab.core.problems import Problem
 from movelab.project.editing.lanes import overlapping
 from movelab.project.editing.names import checked_name, known_spelling, name_key
 from movelab.project.editing.study import Study
-from movelab.project.imports.incoming import Incoming
+from movelab.project.imports.incoming import FileTrack, Incoming, Lanes, ReadSegments
 from movelab.project.storage.records import EVENTS
-
-Lanes: TypeAlias = dict[tuple[int, str], list[Incoming]]
-"""Segments by recording id and track name."""
 
 # Rounding makes neighbours overlap by so many rows.
 _ROUNDING_ROWS = 1
 
 
-class FileTrack(NamedTuple):
-    """Where a file puts a segment. See `FileSegment` and `LabelSet`."""
-
-    track: str = ""
-    group: str = ""
-    layer: str = ""
-    may_overlap: bool = False
-    events: bool = False
-
-
 class TrackChooser:
-    """Puts segments on tracks, and keeps the sentences on what it did.
+    """Puts segments on tracks.
 
     Args:
         usual: The track for segments whose file names none.
@@ -44,28 +30,34 @@ class TrackChooser:
         self._known = [track.name for track in study.tracks.values()]
         self._in_project = {name_key(track.name): track for track in study.tracks.values()}
         self._with_spans: set[str] = set()
-        self._names: dict[FileTrack, str] = {}
-        self.guesses: list[str] = []
-        self.problems: list[str] = []
+        self._guesses: list[str] = []
 
-    def lanes(self, found: Mapping[tuple[int, FileTrack], list[Incoming]]) -> Lanes:
-        """Return the segments by recording and track, in time order and without overlaps."""
-        spans = {key: rows for key, rows in found.items() if not key[1].events}
-        names = self._names = self._track_names(spans)
+    def on_tracks(self, read: ReadSegments[FileTrack]) -> ReadSegments[str]:
+        """Return the same with names for the tracks, and with sentences on how they were chosen."""
+        names = self._track_names(
+            {key: rows for key, rows in read.lanes.items() if not key[1].events}
+        )
         self._with_spans = set(map(name_key, names.values()))
-        names |= self._track_names({key: rows for key, rows in found.items() if key[1].events})
+        names |= self._track_names({key: rows for key, rows in read.lanes.items() if key[1].events})
+        # A colleague's track may have no segments, but rejections.
+        names |= {one: self._spelled(self._base(one)) for one in read.kinds if one not in names}
         lanes: Lanes = defaultdict(list)
-        for (recording, place), rows in found.items():
+        for (recording, place), rows in read.lanes.items():
             lanes[recording, names[place]] += rows
         for track in dict.fromkeys(
-            name for place, name in names.items() if place.may_overlap and not place.events
+            names[one] for one in names if one.may_overlap and not one.events
         ):
             self._separate_labels(lanes, track)
-        return {key: _apart(rows, self.problems) for key, rows in lanes.items() if rows}
-
-    def name_of(self, place: FileTrack) -> str:
-        """Return the track that `lanes` gave to a place, or would have given to it."""
-        return self._names.get(place) or self._spelled(self._base(place))
+        return ReadSegments(
+            {key: _apart(rows, read.problems) for key, rows in lanes.items() if rows},
+            read.problems,
+            list(dict.fromkeys((*read.guesses, *self._guesses))),
+            {(key, names[place]) for key, place in read.fully_marked},
+            {(key, names[place]): rows for (key, place), rows in read.rejections.items()},
+            {names[place]: kind for place, kind in read.kinds.items()},
+            read.recording_notes,
+            read.preview,
+        )
 
     def _base(self, place: FileTrack) -> str:
         """Return a place's track, or one beside it if that cannot hold its kind of segment."""
@@ -85,7 +77,7 @@ class TrackChooser:
         else:
             return name
         sentence = f"A track holds either events or other segments, so some go on “{other}”."
-        self.guesses += [sentence] * (sentence not in self.guesses)
+        self._guesses.append(sentence)
         return other
 
     def _track_names(
@@ -121,14 +113,14 @@ class TrackChooser:
             tracks = ", ".join(
                 dict.fromkeys(f"“{names[one]}”" for one in names if bases[one] == base)
             )
-            self.guesses.append(
+            self._guesses.append(
                 f"Some segments run at the same time, so they go on the tracks {tracks}."
             )
         kept = {
             place: f"{names[place]} {rows[0].label}".lower() for (_, place), rows in found.items()
         }
         if lost := [place.group for place, text in kept.items() if place.group.lower() not in text]:
-            self.guesses.append(
+            self._guesses.append(
                 f"Sides, groups or annotators such as “{lost[0]}” share one track. To give each "
                 "its own, use --column track=TITLE."
             )
@@ -168,7 +160,7 @@ class TrackChooser:
             for row in lanes.pop((recording, track)):
                 lanes[recording, names.get(row.label, track)].append(row)
         for label, name in names.items():
-            self.guesses.append(
+            self._guesses.append(
                 f"“{label}” overlaps other labels, so it goes on the track “{name}”."
             )
 

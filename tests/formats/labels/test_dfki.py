@@ -69,4 +69,4 @@ def test_one_odd_segment_spoils_no_other(tmp_path_factory, segments, frequency):
     content = {"frequency": frequency, "segments": [bare(1, 2, "a"), *segments]}
     found = read_json(tmp_path_factory.getbasetemp(), content)
     assert (found.segments[0].rows, found.segments[0].label) == ((1, 2), "a")
-    assert len({one.place for one in (*found.segments, *found.faults)}) == 1 + len(segments)
+    assert len({one.place for one in (*found.segments, *found.problems)}) == 1 + len(segments)

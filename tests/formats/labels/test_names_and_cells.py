@@ -33,13 +33,13 @@ def test_file_stems_are_safe_and_distinct():
     ],
 )
 def test_seconds_as_any_country_spells_them(cells, expected):
-    assert time_cells.seconds(cells) == expected
+    assert time_cells.numbers(cells) == expected
 
 
 def test_what_is_no_number_is_not_taken_for_one():
-    for parse in (time_cells.frames, time_cells.seconds):
-        values = parse(["inf", "nan", "1e999"]) + parse(["", "01. Mai", "9" * 400, "5 ms"])
-        assert all(map(math.isnan, values))
+    for unit in ("frames", "s"):
+        for cells in (["inf", "nan", "1e999"], ["", "01. Mai", "9" * 400, "5 ms"], ["9" * 400]):
+            assert all(map(math.isnan, time_cells.numbers(cells, unit)))
 
 
 @given(st.text("'=+-@; \ta1", max_size=8))

@@ -6,7 +6,7 @@ import pytest
 
 from movelab.project import Project
 from movelab.project.exports.exporting import export
-from movelab.project.storage.records import EVENTS
+from movelab.project.storage.records import ACTIONS, EVENTS
 from tests.formats.labels.studies import (
     content,
     edited,
@@ -104,17 +104,63 @@ def test_a_tier_of_comments_gives_notes(study):
     assert [row.note for lane in plan.lanes.values() for row in lane] == ["slow"]
 
 
-@pytest.mark.parametrize(
-    "lost",
-    ["origin", "origin check", "origin confidence", "origin confidence check borders annotator"],
-)
+@pytest.mark.parametrize("lost", ["origin", "origin check", "origin confidence"])
 def test_suggestions_stay_suggestions_without_their_origin(study, tmp_path, lost):
     mine = with_suggestion(labelled(study, (100, 200, "a")), 300, "a")
     (path,) = export(mine, tmp_path / "out.csv", include_suggested=True)
     rewritten(path, lambda row: {key: row[key] for key in row if key not in lost.split()})
-    for start in (mine, study)[: 1 if "confidence check" in lost else 2]:
+    for start in (mine, study):
         result, plan = imported(start, path)
         assert (labels(result), plan.suggested) == ([(100, 200, "a")], 1)
+
+
+def with_suggestions(project):
+    for entry, name in zip(movements(project), ["a", "b", "c"], strict=False):
+        project.label([entry], name)
+    project.suggest()
+    return [entry for entry in project.segments() if entry.origin == "suggested"]
+
+
+@pytest.mark.parametrize(
+    "kept", ["start_frame stop_frame", "start_s stop_s", "source_start_frame source_stop_frame"]
+)
+def test_an_export_that_is_cut_down_to_times_and_labels_makes_no_labels(throws, tmp_path, kept):
+    corrected, *others = with_suggestions(throws)
+    (path,) = throws.export(tmp_path / "out.csv", include_suggested=True)
+    throws.label(others[:1], "c" if others[0].label != "c" else "b")  # All is suggested anew.
+    before = labels(throws.study)
+
+    def cut_down(row):
+        if (row["recording"], int(row["start_frame"])) == (corrected.recording, corrected.start):
+            row["label"] = "typed"
+        return {key: row[key] for key in ("recording", "label", *kept.split())}
+
+    plan = throws.import_labels(rewritten(path, cut_down))
+    assert sorted(labels(throws.study)) == sorted(
+        [*before, (corrected.start, corrected.stop, "typed")]
+    )
+    assert plan.suggested == len(others)
+
+
+@pytest.mark.parametrize("lost", ["", "origin", "check"])
+def test_a_typed_label_counts_although_the_project_suggests_the_same(study, tmp_path, lost):
+    mine = with_suggestion(study, 300, "a")
+    (path,) = export(mine, tmp_path / "out.csv")
+
+    def typed(row):
+        row.pop(lost, None)
+        return row | {"label": "a" * (row["start_frame"] == "300")}
+
+    assert labels(imported(mine, rewritten(path, typed))[0]) == [(300, 400, "a")]
+
+
+def test_automatic_blocks_add_nothing_to_a_track_of_actions(study, tmp_path):
+    mine = labelled(study, (100, 200, "a"))
+    (path,) = export(mine, tmp_path / "out.csv")
+    actions = edited(mine, lambda draft: draft.set_kind(mine.track_named(None).id, ACTIONS))
+    result, plan = imported(actions, path)
+    assert plan.summary(False) == "Imported 0 segments. The project has the other 9 already."
+    assert result.lanes == actions.lanes
 
 
 def test_a_label_that_the_user_has_ruled_out_is_a_conflict(study):

@@ -139,7 +139,7 @@ def test_blank_and_suggested_rows_never_take_a_label_away(study, tmp_path):
 
 
 def test_a_label_given_after_planning_is_not_overwritten(study, tmp_path):
-    plan = plan_import(study, [table(tmp_path, "take,100,200,a")], track=study.track_named(None).id)
+    plan = plan_import(study, [table(tmp_path, "take,100,200,a")])
     later = labelled(study, (100, 200, "mine"))
     with pytest.raises(ProjectError, match="meanwhile"):
         edited(later, lambda draft: apply_import(draft, plan, overwrite=True))
@@ -224,7 +224,7 @@ def test_planning_can_be_cancelled(study, tmp_path):
         raise Cancelled
 
     with pytest.raises(Cancelled):
-        plan_import(study, [table(tmp_path)], track=study.track_named(None).id, progress=cancel)
+        plan_import(study, [table(tmp_path)], progress=cancel)
 
 
 def test_only_label_files_for_these_recordings_are_offered(tmp_path):

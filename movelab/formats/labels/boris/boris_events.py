@@ -7,15 +7,7 @@ from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from movelab.formats.labels.entries import (
-    Fault,
-    FileSegment,
-    LabelSet,
-    LabelSource,
-    Medium,
-    Pair,
-    RecordingHint,
-)
+from movelab.formats.labels.entries import FileSegment, LabelSet, LabelSource, Medium, RecordingHint
 from movelab.formats.labels.file_names import medium_names, named_after
 from movelab.formats.labels.pairing import Edge, paired
 
@@ -49,17 +41,16 @@ class _Stretch(NamedTuple):
 
 
 def boris_event(
-    place: str, observation: str, times: Pair, texts: Sequence[str], modifiers: Iterable[str]
+    place: str, observation: str, start: float, stop: float, *texts: str
 ) -> FileSegment:
-    """Return an event. `texts` are its subject, behaviour, category and comment."""
-    subject, behavior, category, note = texts
-    kept = [
-        part for one in modifiers for part in map(str.strip, one.split("|")) if part not in _NOTHING
-    ]
+    """Return an event. `texts` are its subject, behaviour, category, comment and modifiers."""
+    subject, behavior, category, note, *modifiers = texts
+    parts = map(str.strip, "|".join(modifiers).split("|"))
+    kept = [part for part in parts if part not in _NOTHING]
     hint = RecordingHint((observation,), "" if subject in _NOTHING else subject)
     label = f"{behavior} ({', '.join(kept)})" if kept else behavior
     group, note = ("" if one in _NOTHING else one for one in (category, note))
-    return FileSegment(place, hint, label, times, group=group, note=note)
+    return FileSegment(place, hint, label, (start, stop), group=group, note=note)
 
 
 def add_segments(
@@ -74,7 +65,7 @@ def add_segments(
     """
     found.free_subjects = found.may_overlap = True
     found.times.on_video = True  # A live observation's clock is not the recording's either.
-    events, followed = list(paired(edges, found.faults)), defaultdict(set)
+    events, followed = list(paired(edges, found)), defaultdict(set)
     for event in events:
         followed[event.recording.names[0]].add(event.recording.subject)
     file_names = named_after(source.path) if len(followed) == 1 else ()
@@ -85,7 +76,7 @@ def add_segments(
         group = event.group or ("" if track or len(subjects) == 1 else subject)
         start, stop = event.times or (0, 0)
         if not stretches(event.recording):
-            found.faults.append(Fault(event.place, _UNKNOWN_DURATIONS))
+            found.leave_out(event.place, _UNKNOWN_DURATIONS)
         for begin, end, zero, hint in stretches(event.recording):
             if start < end and (stop > begin or start == begin):
                 times = max(start, begin) - zero, min(stop, end) - zero

@@ -5,21 +5,20 @@ from collections.abc import Iterator
 from typing import Any
 
 from movelab.core import ReadError
-from movelab.core.problems import Problem
 from movelab.formats.labels.boris.boris_events import BorisPlayer, add_segments, boris_event
-from movelab.formats.labels.entries import Fault, LabelSet, LabelSource, check_count, not_used
+from movelab.formats.labels.entries import LabelSet, LabelSource, check_count
 from movelab.formats.labels.pairing import POINT, TOGGLE, Edge
 from movelab.formats.text_files import read_json, to_number
 
 
 def read_boris_project(source: LabelSource) -> list[LabelSet]:
     """Return the events of all observations."""
-    content, found = read_json(source.path), LabelSet()
+    content, found = read_json(source.path), LabelSet(source.path)
     try:
         players = {name: _players(one) for name, one in content["observations"].items()}
         variables = (content.get("independent_variables") or {}).values()
-        found.guesses += not_used([f"the variable “{one['label']}”" for one in variables])
-        edges = list(_edges(content, found.faults))
+        found.not_used([f"the variable “{one['label']}”" for one in variables])
+        edges = list(_edges(content, found))
     except (AttributeError, LookupError, TypeError, ValueError):
         cause = "This is not a project as BORIS saves it."
         raise ReadError(source.path, cause, "Open it in BORIS and save it again.") from None
@@ -28,22 +27,21 @@ def read_boris_project(source: LabelSource) -> list[LabelSet]:
     return [found]
 
 
-def _edges(project: Any, faults: list[Fault]) -> Iterator[Edge]:
+def _edges(project: Any, found: LabelSet) -> Iterator[Edge]:
     behaviors = {str(one["code"]): one for one in project["behaviors_conf"].values()}
     for name, observation in project["observations"].items():
         for number, (time, subject, code, modifiers, *more) in enumerate(observation["events"], 1):
             place, time = f"observation “{name}”, event {number}", _played(observation, time)
             if math.isnan(time):
-                faults.append(Fault(place, "Its time in the video is not known."))
+                found.leave_out(place, "Its time in the video is not known.")
             elif (behavior := behaviors.get(str(code))) is None:
                 cause = f"“{str(code)[:40]}” is not in the project's ethogram."
-                faults.append(Fault(place, Problem(cause, "ethogram", about=str(code)[:40])))
+                found.leave_out(place, cause, "ethogram", about=str(code)[:40])
             else:
-                texts = subject, str(code), behavior.get("category"), more and more[0]
-                words = [str(one or "") for one in (*texts, modifiers)]
+                texts = subject, str(code), behavior.get("category"), more and more[0], modifiers
                 # A state is coded twice: first where it starts, then where it stops.
                 status = TOGGLE if "state" in behavior["type"].lower() else POINT
-                yield Edge(status, boris_event(place, name, (time, time), words[:4], words[4:]))
+                yield status, boris_event(place, name, time, time, *(str(t or "") for t in texts))
 
 
 def _played(observation: Any, time: object) -> float:

@@ -13,11 +13,11 @@ from itertools import accumulate
 from movelab.formats.labels.boris.boris_events import BorisPlayer, add_segments, boris_event
 from movelab.formats.labels.entries import LabelSet, LabelSource
 from movelab.formats.labels.import_options import SECONDS, Shape
-from movelab.formats.labels.pairing import POINT, Edge
+from movelab.formats.labels.pairing import POINT
 from movelab.formats.labels.sheets.grid import Grid
 from movelab.formats.labels.sheets.layout import Layout
 from movelab.formats.labels.sheets.sheet import Sheet
-from movelab.formats.labels.sheets.time_cells import seconds
+from movelab.formats.labels.sheets.time_cells import numbers
 from movelab.formats.labels.sheets.titles import split_status, title_key
 
 # For each meaning, the pattern of its titles as `title_key` spells them.
@@ -56,7 +56,7 @@ def read_boris_table(source: LabelSource, grid: Grid) -> LabelSet | None:
         for key in ("source", "durations", "offset")
     )
     shifts = {
-        name: seconds([offsets.get(name, above.get("timeoffsets")) or "0"])[0]
+        name: numbers([offsets.get(name, above.get("timeoffsets")) or "0"])[0]
         for name in set(names)
     }
     notes = [sheet.texts([at], free=True) for at in layout["note"]]
@@ -72,9 +72,9 @@ def read_boris_table(source: LabelSource, grid: Grid) -> LabelSet | None:
         if texts["video"][row] not in _NO_VALUE:
             shown[name].setdefault(texts["video"][row], times[0])
         note = " ".join(dict.fromkeys(one[row] for one in notes if one[row] not in _NO_VALUE))
-        words = texts["subject"][row], texts["label"][row], texts["group"][row], note
-        event = boris_event(sheet.place(row), name, times, words, (one[row] for one in modifiers))
-        edges.append(Edge(status, event))
+        words = [texts["subject"][row], texts["label"][row], texts["group"][row], note]
+        words += [one[row] for one in modifiers]
+        edges.append((status, boris_event(sheet.place(row), name, *times, *words)))
     listed = ";".join(row[1] for row in grid.above if row[1:] and title_key(row[0]) == "player1")
     players = {
         name: _players(sources.get(name, listed), durations.get(name, ""), shown[name])
@@ -115,7 +115,7 @@ def _players(source: str, durations: str, shown: dict[str, float]) -> list[Boris
     lengths, players = durations.split("|"), []
     for at, listed in enumerate(source.split("|")):
         videos = [one.strip() for one in _PLAYER.sub("", listed).split(";") if one.strip()]
-        player = BorisPlayer(videos, seconds("".join(lengths[at : at + 1]).split(";")))
+        player = BorisPlayer(videos, numbers("".join(lengths[at : at + 1]).split(";")))
         if videos or not at:
             players.append(player if videos else _with_videos(player, shown))
     return players

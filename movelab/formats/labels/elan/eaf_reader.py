@@ -3,33 +3,27 @@
 import json
 import math
 from collections import defaultdict
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 from urllib.parse import unquote
+
+from lxml import etree
+from lxml.etree import _Element as Element
 
 from movelab.core import ReadError
 from movelab.formats.labels.elan import eaf_writer
 from movelab.formats.labels.elan.remarks import attach_remarks
 from movelab.formats.labels.entries import (
-    BadSegment,
-    Fault,
     FileSegment,
     LabelSet,
     LabelSource,
     Medium,
     Pair,
     RecordingHint,
-    TimeFacts,
     check_count,
-    checked_origin,
 )
 from movelab.formats.labels.file_names import medium_names, named_after
 from movelab.formats.text_files import read_text, to_number
-
-if TYPE_CHECKING:
-    from lxml.etree import _Element as Element
 
 _DEEPEST_TIER = 20
 _SAVE_AGAIN = "Open it in ELAN and save it again."
@@ -44,9 +38,10 @@ def read_eaf(source: LabelSource) -> list[LabelSet]:
     hint = _hint(source.path, root, properties)
     # movelab's own times belong to the recording, whatever video has been linked since.
     zero = _number(properties.get(eaf_writer.FIRST_ROW_MS), 0) / 1000
-    times = TimeFacts(on_video=bool(hint.media), usually_from_zero=not hint.media)
-    found = LabelSet(times=times, free_subjects=not is_ours)
-    tiers = {tier: list(_annotations(tier)) for tier in root.iterfind("TIER")}
+    found = LabelSet(source.path, free_subjects=not is_ours)
+    found.times.on_video, found.times.usually_from_zero = bool(hint.media), not hint.media
+    kinds = "ALIGNABLE_ANNOTATION", "REF_ANNOTATION"
+    tiers = {tier: list(tier.iter(*kinds)) for tier in root.iterfind("TIER")}
     check_count(source.path, sum(map(len, tiers.values())) // 2)
     origins, notes = (
         {
@@ -71,28 +66,19 @@ def read_eaf(source: LabelSource) -> list[LabelSet]:
                 continue
             start, stop = seconds.get(key, _NO_TIME)
             stop = start if are_events else stop
-            try:
-                if math.isnan(start + stop):
-                    raise BadSegment("One of its ends has no time. Align it in ELAN.")
-                origin = checked_origin(origins.get(key, ""))
-            except BadSegment as error:
-                found.faults.append(Fault(place, str(error)))
+            if math.isnan(start + stop):
+                found.leave_out(place, "One of its ends has no time. Align it in ELAN.")
                 continue
-            pairs = (
-                (None, None, None, (start - zero, stop - zero))
-                if is_ours
-                else ((start, stop), None, None, None)
-            )
-            others = (track, "", "", origin, *details.get(key, unknown), notes.get(key, ""), about)
-            found.segments.append(FileSegment._make((place, recording, label, *pairs, *others)))
+            times, own = (None, (start - zero, stop - zero)) if is_ours else ((start, stop), None)
+            texts = origins.get(key, ""), *details.get(key, unknown), notes.get(key, ""), about
+            fields = place, recording, label, times, None, None, own, track, "", "", *texts
+            found.segments.append(FileSegment._make(fields))
     if not is_ours:
         attach_remarks(found)
     return [found]
 
 
-def _parsed(path: Path) -> "Element":
-    from lxml import etree
-
+def _parsed(path: Path) -> Element:
     parser = etree.XMLParser(
         encoding="utf-8", resolve_entities=False, no_network=True, remove_comments=True
     )
@@ -108,7 +94,7 @@ def _parsed(path: Path) -> "Element":
     return root
 
 
-def _hint(path: Path, root: "Element", properties: dict[str | None, str]) -> RecordingHint:
+def _hint(path: Path, root: Element, properties: dict[str | None, str]) -> RecordingHint:
     descriptors = root.findall("HEADER/MEDIA_DESCRIPTOR")
     descriptors.sort(key=lambda one: one.get("MIME_TYPE", "").startswith("audio"))
     media = tuple(
@@ -133,15 +119,11 @@ def _number(text: str | None, otherwise: float) -> float:
     return otherwise if math.isnan(value) else value
 
 
-def _annotations(tier: "Element") -> Iterator["Element"]:
-    return tier.iter("ALIGNABLE_ANNOTATION", "REF_ANNOTATION")
-
-
-def _value(annotation: "Element") -> str:
+def _value(annotation: Element) -> str:
     return (annotation[0].text or "").strip() if len(annotation) else ""
 
 
-def _seconds(root: "Element", tiers: "dict[Element, list[Element]]") -> dict[str | None, Pair]:
+def _seconds(root: Element, tiers: dict[Element, list[Element]]) -> dict[str | None, Pair]:
     """Return the start and the stop of each annotation, by its id. NaN is not known."""
     slots = {
         slot.get("TIME_SLOT_ID"): _number(slot.get("TIME_VALUE"), math.nan) / 1000
@@ -149,7 +131,7 @@ def _seconds(root: "Element", tiers: "dict[Element, list[Element]]") -> dict[str
     }
     parents = {tier.get("TIER_ID"): tier.get("PARENT_REF") for tier in tiers}
 
-    def depth(tier: "Element") -> int:
+    def depth(tier: Element) -> int:
         name, steps = tier.get("PARENT_REF"), 0
         while name is not None and steps < _DEEPEST_TIER:
             name, steps = parents.get(name), steps + 1
@@ -186,7 +168,7 @@ def _share_slots(following: dict[str | None, str | None], slots: dict[str | None
             slots[one] = slots[first] + at * share
 
 
-def _parts_in_order(annotations: "list[Element]") -> dict[str | None, list[str | None]]:
+def _parts_in_order(annotations: list[Element]) -> dict[str | None, list[str | None]]:
     """Return, by the id of a parent, the ids of a tier's annotations that refer to it."""
     by_parent = defaultdict(list)
     for one in annotations:

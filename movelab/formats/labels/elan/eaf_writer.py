@@ -6,15 +6,15 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 from urllib.parse import unquote
+
+from lxml import etree
+from lxml.etree import SubElement
+from lxml.etree import _Element as Element
 
 from movelab.core import ExportError
 from movelab.formats.labels.listing import BORDERS, Item, LinkedVideo, Listing
 from movelab.formats.labels.row_checks import checks_of
-
-if TYPE_CHECKING:
-    from lxml.etree import _Element as Element
 
 # The types of the dependent tiers that hold the origin and the note of each label above them.
 ORIGIN_TYPE = "movelab-origin"
@@ -38,8 +38,6 @@ def write_eaf(path: Path, listing: Listing, videos: Sequence[LinkedVideo] = ()) 
     Times are whole milliseconds from row 0, or from the start of a video that starts later.
     Returns the videos that could not be linked.
     """
-    from lxml import etree
-
     wanted = videos
     listing, videos = _within_videos(listing, wanted)
     # A medium's origin cannot be negative, and neither can a time.
@@ -54,12 +52,10 @@ def write_eaf(path: Path, listing: Listing, videos: Sequence[LinkedVideo] = ()) 
     root = etree.Element("ANNOTATION_DOCUMENT", about, nsmap={"xsi": _XSI})
     try:
         _add_header(root, listing, videos, zero)
-        order = etree.SubElement(root, "TIME_ORDER")
+        order = SubElement(root, "TIME_ORDER")
         # Every annotation has slots of its own, or dragging one in ELAN would move others.
         for slot in sorted(range(len(ends)), key=ends.__getitem__):
-            etree.SubElement(
-                order, "TIME_SLOT", TIME_SLOT_ID=f"ts{slot + 1}", TIME_VALUE=str(ends[slot])
-            )
+            SubElement(order, "TIME_SLOT", TIME_SLOT_ID=f"ts{slot + 1}", TIME_VALUE=str(ends[slot]))
         _add_tiers(root, listing)
     except ValueError:
         raise ExportError(f"A name in {listing.name} holds a character that XML forbids.") from None
@@ -92,11 +88,7 @@ def _within_videos(
     return listing._replace(items=items), linked
 
 
-def _add_header(
-    root: "Element", listing: Listing, videos: Sequence[LinkedVideo], zero: int
-) -> None:
-    from lxml.etree import SubElement
-
+def _add_header(root: Element, listing: Listing, videos: Sequence[LinkedVideo], zero: int) -> None:
     header = SubElement(root, "HEADER", MEDIA_FILE="", TIME_UNITS="milliseconds")
     for video in videos:
         kind = _VIDEO_TYPES.get(video.path.suffix.lower(), "video/*")
@@ -126,14 +118,12 @@ def _add_header(
         SubElement(header, "PROPERTY", NAME=name).text = str(value)
 
 
-def _add_tiers(root: "Element", listing: Listing) -> None:
-    from lxml.etree import SubElement
-
-    def annotate(tier: "Element", tag: str, attributes: dict[str, str], value: str) -> None:
+def _add_tiers(root: Element, listing: Listing) -> None:
+    def annotate(tier: Element, tag: str, attributes: dict[str, str], value: str) -> None:
         annotation = SubElement(SubElement(tier, "ANNOTATION"), tag, attributes)
         SubElement(annotation, "ANNOTATION_VALUE").text = value
 
-    def add_tier(name: str, kind: str, **more: str) -> "Element":
+    def add_tier(name: str, kind: str, **more: str) -> Element:
         about = {"PARTICIPANT": listing.subject, "LINGUISTIC_TYPE_REF": kind, "TIER_ID": name}
         return SubElement(root, "TIER", about | more)
 
@@ -175,9 +165,7 @@ def _tiers(listing: Listing) -> dict[tuple[str, int], list[tuple[int, Item]]]:
     return tiers
 
 
-def _add_types(root: "Element") -> None:
-    from lxml.etree import SubElement
-
+def _add_types(root: Element) -> None:
     rule = "Symbolic_Association"
     for name in ("default-lt", EVENT_TYPE, ORIGIN_TYPE, NOTE_TYPE):
         kind = SubElement(root, "LINGUISTIC_TYPE", LINGUISTIC_TYPE_ID=name, TIME_ALIGNABLE="true")

@@ -9,19 +9,13 @@ from functools import cache
 from urllib.parse import unquote
 
 from movelab.formats.labels.elan.remarks import attach_remarks
-from movelab.formats.labels.entries import (
-    FileSegment,
-    LabelSet,
-    LabelSource,
-    Medium,
-    RecordingHint,
-)
+from movelab.formats.labels.entries import FileSegment, LabelSet, LabelSource, Medium, RecordingHint
 from movelab.formats.labels.file_names import medium_names
 from movelab.formats.labels.import_options import Shape
 from movelab.formats.labels.sheets.grid import Grid
 from movelab.formats.labels.sheets.layout import Layout
 from movelab.formats.labels.sheets.sheet_reader import read_sheet
-from movelab.formats.labels.sheets.time_cells import looks_like_time, seconds
+from movelab.formats.labels.sheets.time_cells import looks_like_time, numbers
 from movelab.formats.labels.sheets.titles import time_title
 
 _FORMATS = ("ss.msec", "hh:mm:ss.ms", "msec", "hh:mm:ss:ff")  # The best is first.
@@ -34,11 +28,11 @@ _TEXTS = {
     "tier": "track",
 }
 _MEDIUM_LINE = re.compile(r'"?#(file:.+?) -- offset: (-?\d{1,12})')
-_ANNOTATION_ID = re.compile(r"\s+\[a\d+\]$")
+_ID = re.compile(r"\s+\[a\d+\]$")  # ELAN can add each annotation's id to its text.
 _MOST_FORMATS = 4
 
 
-def read_elan_table(source: LabelSource, grid: Grid, alone: bool) -> LabelSet | None:
+def read_elan_table(source: LabelSource, grid: Grid) -> LabelSet | None:
     """Return the annotations of a table, or None if it lacks ELAN's titles or order of columns."""
     if any(grid.titles):
         layout = _layout_by_titles(grid)
@@ -48,15 +42,13 @@ def read_elan_table(source: LabelSource, grid: Grid, alone: bool) -> LabelSet | 
     # People type sheets without a header too, and start their rows with the recording.
     if not layout or (not any(grid.titles) and any(map(source.is_recording, grid.first_cells(0)))):
         return None
-    found = read_sheet(source, grid, alone, None if source.options.columns else layout)
+    found = read_sheet(source, grid, None if source.options.columns else layout)
     if not (any(grid.titles) or source.options.columns):
         label = grid.name(layout["label"][0])
         found.guesses.append(f"It is ELAN's export: column 1 is the tier, and {label} the label.")
     lines = (_MEDIUM_LINE.match(grid.separator.join(row)) for row in grid.above)
     media = tuple(Medium(unquote(line[1]), int(line[2]) / 1000) for line in lines if line)
-    found.segments = [
-        one._replace(label=_ANNOTATION_ID.sub("", one.label)) for one in found.segments
-    ]
+    found.segments = [one._replace(label=_ID.sub("", one.label)) for one in found.segments]
     several = len({one.recording.names for one in found.segments}) > 1
     from_movelab = attach_remarks(found)  # Then its times count from row 0.
 
@@ -71,8 +63,7 @@ def read_elan_table(source: LabelSource, grid: Grid, alone: bool) -> LabelSet | 
 
     found.segments = [
         one._replace(
-            recording=hint(one.recording),
-            track="" if one.track == "default" else one.track,
+            recording=hint(one.recording), track="" if one.track == "default" else one.track
         )
         for one in _without_repeats(found.segments)
     ]
@@ -112,7 +103,7 @@ def _layout_by_order(row: list[str]) -> Layout | None:
     if not 0 < first <= 3:
         return None
     cells = row[first:] + [""] * 3 * _MOST_FORMATS
-    values, formats = seconds(cells), 1
+    values, formats = numbers(cells), 1
     while formats < _MOST_FORMATS and (
         _same_time(values[0], values[formats]) or cells[formats].count(":") == 3  # hh:mm:ss:ff
     ):

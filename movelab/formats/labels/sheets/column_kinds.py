@@ -8,14 +8,16 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import chain, pairwise, permutations, product
 from operator import gt
-from statistics import median
 from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from movelab.formats.labels.file_names import with_person
 from movelab.formats.labels.import_options import FRAMES, MILLISECONDS, SECONDS
 from movelab.formats.labels.pairing import START, STOP
 from movelab.formats.labels.sheets.grid import Grid, cell_at
-from movelab.formats.labels.sheets.time_cells import RANGE, looks_like_time, seconds
+from movelab.formats.labels.sheets.time_cells import RANGE, looks_like_time, numbers
 from movelab.formats.labels.sheets.titles import TimeTitle, split_status, text_meaning, time_title
 
 ON, OFF = {"1", "1.0", "1,0", "true", "x"}, {"0", "0.0", "0,0", "false", "-1", "", "na", "nan"}
@@ -46,14 +48,14 @@ def holds_words(grid: Grid, column: int) -> bool:
     return bool(cells) and 2 * sum(map(looks_like_time, cells)) <= len(cells)
 
 
-def is_steady(times: Sequence[float]) -> bool:
+def is_steady(times: ArrayLike) -> bool:
     """Return whether times follow each other as frames do, and not as strides or actions do."""
-    steps = [later - earlier for earlier, later in pairwise(times)]
-    if not steps or (usual := median(steps)) <= 0:
+    steps = np.diff(times)
+    if not steps.size or not (usual := np.median(np.nan_to_num(steps))) > 0:
         return False
     # Short steps vary more, because the times are rounded or come from a computer's clock.
     slack = usual * (1.01 if usual <= _LONGEST_FRAME_SECONDS else 0.04)
-    return sum(abs(step - usual) <= slack for step in steps) >= 0.9 * len(steps)
+    return bool(np.mean(abs(steps - usual) <= slack) >= 0.9)
 
 
 def holds_checks(grid: Grid, column: int) -> bool:
@@ -65,7 +67,7 @@ def rows_are_frames(grid: Grid, times: list[int]) -> bool:
     """Return whether the column of times is steady, or without one, whether most rows repeat."""
     if not times:
         return 2 * sum(a == b for a, b in pairwise(grid.first_rows)) > len(grid.first_rows)
-    values, title = seconds(grid.first_cells(times[0])), time_title(grid.titles[times[0]])
+    values, title = numbers(grid.first_cells(times[0])), time_title(grid.titles[times[0]])
     frame = 1 if title and title.unit == FRAMES else _LONGEST_FRAME_SECONDS
     # A few rows at long, equal steps may as well be changes or events.
     return is_steady(values) and len(values) >= (7 if values[1] - values[0] <= frame else 20)
@@ -89,17 +91,22 @@ def own_pairs(grid: Grid, free: Sequence[int]) -> dict[str, tuple[int, int]]:
     return found
 
 
-def titled_pairs(grid: Grid, free: Sequence[int]) -> list[Edges]:
-    """Return the starts and ends, such as "From", "To" or "Reach start", "Reach end"."""
+def titled_pairs(grid: Grid, free: Sequence[int], given: Sequence[int] = ()) -> list[Edges]:
+    """Return the starts and ends, such as "From", "To" or "Reach start", "Reach end".
+
+    A start that the user has `given` goes with a plain "End" or "Duration", whatever its title.
+    """
     titled = [(at, time) for at in free if (time := time_title(grid.titles[at])) and time.edge]
     # Seconds come first, since frames may be a video's. "Offset" is an end only if no other is.
     titled.sort(key=lambda one: (one[1].word == "offset", _BEST_UNITS.index(one[1].unit)))
     starts = [(at, time) for at, time in titled if time.edge == "start"]
-    plain = [(at, TimeTitle("start", None, "", "")) for at in time_column(grid, free)]
+    plain = [(at, TimeTitle("start", None, "", "")) for at in given or time_column(grid, free)]
+    starts = [one for one in starts if one[0] in given] if given else starts
     found: dict[str, Edges] = {}
     for start, time in starts or plain:  # "Time" and "Duration" are a pair too.
         about = time.about.lower()
-        ends = [one for one in titled if one[1].about.lower() == about and one not in starts]
+        ends = [one for one in titled if one[1].about.lower() == about and one[0] != start]
+        ends = [one for one in ends if one[1].edge != "start"]
         # Often only one of the two titles has the unit.
         ends.sort(key=lambda one: (one[1].unit != time.unit, one[1].edge == "duration"))
         for at, end in ends[:1]:
@@ -120,7 +127,7 @@ def untitled_pair(grid: Grid, free: Sequence[int]) -> list[Edges]:
     possible, in_turn = [], []
     for at in (at for at in timed if at + 1 in timed):
         rows = (row for row in grid.first_rows if len(row) > at + 1 and row[at] and row[at + 1])
-        values = seconds([cell for row in rows for cell in row[at : at + 2]])
+        values = numbers([cell for row in rows for cell in row[at : at + 2]])
         starts, stops = values[::2], values[1::2]
         backwards = sum(map(gt, starts, stops))
         if backwards <= 0.1 * len(starts) < len(set(values)) - 1:
@@ -140,7 +147,11 @@ def time_column(grid: Grid, free: Sequence[int]) -> list[int]:
     titled = {at: time for at, time in titled.items() if time.edge in ("", "start")}
     observers = [at for key in _OBSERVER_TIMES for at in timed if grid.keys[at] == key]
     if best := observers or [at for at, time in titled.items() if not time.about]:
-        return best[:1]
+        # Frames may be a video's, so the times beside them are better.
+        in_frames = not observers and titled[best[0]].unit == FRAMES
+        return ([at for at in best[1:] if in_frames and _tells_time_of(grid, at, best[0])] or best)[
+            :1
+        ]
     if titled:
         return list(titled) if len(titled) == 1 else []
     # Without a title, it is the first column if that counts the rows, or else the only numbers.
@@ -148,6 +159,14 @@ def time_column(grid: Grid, free: Sequence[int]) -> list[int]:
         return [0]
     cells = grid.first_cells(timed[0]) if len(timed) == 1 and not any(grid.titles) else []
     return timed if 2 * len(set(cells)) > len(cells) else []
+
+
+def _tells_time_of(grid: Grid, column: int, frames: int) -> bool:
+    """Return whether a column has a time for each frame, and not the time of day."""
+    times, counts = (set(numbers(grid.first_cells(at))) for at in (column, frames))
+    unit = time.unit if (time := time_title(grid.titles[column])) else None
+    seconds = max(times) / (1000 if unit == MILLISECONDS else 1)
+    return unit != FRAMES and len(times) == len(counts) and seconds < max(counts)
 
 
 def status_column(grid: Grid, free: Sequence[int]) -> list[int]:

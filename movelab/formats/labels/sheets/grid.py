@@ -1,12 +1,14 @@
 """Finding a table in a text file or workbook that people and spreadsheets have handled."""
 
 import datetime
+import re
 from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from itertools import chain, pairwise, zip_longest
 from pathlib import Path
 
 from movelab.formats.labels.entries import check_count
+from movelab.formats.labels.file_names import named_after
 from movelab.formats.labels.sheets.text_table import FIRST_LINES, SPACES, Rows, split_rows
 from movelab.formats.labels.sheets.time_cells import has_times, looks_like_time
 from movelab.formats.labels.sheets.titles import header_score, time_title, title_key
@@ -15,6 +17,7 @@ from movelab.formats.text_files import SEPARATORS, Workbook, open_text, read_tex
 _HEADER_WITHIN_ROWS = 60
 _HEADER_WITHIN_LETTERS = 1 << 16
 _USUAL_WIDTH = 50
+_REMARK = re.compile(r"^#.*[:=] *(?=\w)")  # Before the first title, as in "# Columns: start".
 _UNIT_KEYS = {"s", "sec", "seconds", "ms", "frame", "frames"}
 
 
@@ -31,6 +34,7 @@ class Grid:
         first_rows: The cells of the first rows that have times.
         separator: "" in a workbook.
         sheet: The sheet's name in a workbook, or "".
+        names: That, and the names of a file that holds only this table. See `named_after`.
         row_word: What comes before a row's number in messages.
         first_number: The number of the first line below the header, even if that is blank.
     """
@@ -39,12 +43,16 @@ class Grid:
         self, head: Rows, read_rows: Callable[[], Rows], wanted: set[str], separator: str
     ) -> None:
         self.separator, self.sheet, self.row_word = separator, "", "line"
+        self.names: tuple[str, ...] = ()
         cells = [row for _, row in head]
         score, index = _header(cells, wanted)
         index, first = (index, index + 1) if score else _start_without_known_titles(cells)
         titles, first = _titles(cells, index) if index >= 0 else ([], first)
         timed = [row for row in cells[first:] if any(map(looks_like_time, row))]
         self.first_rows = timed or cells[first:]
+        counted = [row[0] for row in timed if len(row) == len(titles) + 1 and row[-1].strip()]
+        if separator != "," and counted[1:] and counted == [str(n + 1) for n in range(len(timed))]:
+            titles = titles and ["", *titles]  # R gives the column of row numbers no title.
         self.titles = titles or [""] * max(map(len, self.first_rows), default=0)
         self.above = cells[: index if titles else first]
         self.first_number = head[first - 1][0] + 1 if first else 1
@@ -107,8 +115,13 @@ def read_grids(path: Path, wanted_titles: Collection[str] = ()) -> list[Grid]:
     A row that has `wanted_titles` is the header, even if movelab does not know them.
     """
     wanted = {title_key(title) for title in wanted_titles if not title.isdecimal()}
-    if path.suffix.lower() == ".xlsx":
-        return list(_sheet_grids(path, wanted))
+    grids = list((_sheet_grids if path.suffix.lower() == ".xlsx" else _text_grids)(path, wanted))
+    for grid in grids:
+        grid.names = (*filter(None, [grid.sheet]), *(() if grids[1:] else named_after(path)))
+    return grids
+
+
+def _text_grids(path: Path, wanted: set[str]) -> Iterator[Grid]:
     # A recording can have the same suffix, and is told apart without reading all of it.
     with reading(path), open_text(path) as file:
         start = file.read(_HEADER_WITHIN_LETTERS)
@@ -134,8 +147,8 @@ def read_grids(path: Path, wanted_titles: Collection[str] = ()) -> list[Grid]:
         check_count(path, len(rows) * max(len(cells) for _, cells in rows) // _USUAL_WIDTH)
         return rows
 
-    grid = Grid(heads[separator], read_rows, wanted, separator)
-    return [grid] if grid.titles else []
+    if (grid := Grid(heads[separator], read_rows, wanted, separator)).titles:
+        yield grid
 
 
 def _sheet_grids(path: Path, wanted: set[str]) -> Iterator[Grid]:
@@ -189,7 +202,7 @@ def _header(rows: list[list[str]], wanted: set[str]) -> tuple[int, int]:
 
 def _titles(rows: list[list[str]], index: int) -> tuple[list[str], int]:
     """Return the titles of a header that may have a second row, and the index after it."""
-    titles = [cell.strip() for cell in rows[index]]
+    titles = [_REMARK.sub("", cell.strip()) for cell in rows[index]]
     starts = [one for one in titles if (time := time_title(one)) and time.edge == "start"]
     if index and len(set(starts)) < len(starts):
         # Repeated pairs of Start and End have their names above them, each name once.

@@ -109,7 +109,7 @@ class LayoutFinder:
         listed = ", ".join(title[:40] for title in self._grid.titles[:20] if title)
         cause += f" Its columns are {listed}." if listed else " Its columns count from 1."
         preview = self._layout.preview(self._source, self._grid)
-        return UnclearTable.of(self._source.path, cause, remedy, preview)
+        return UnclearTable(self._source.path, cause, remedy, preview)
 
     def _named(self, given: str) -> int:
         """Return the column that the user names by its title, with or without unit, or number."""
@@ -141,11 +141,16 @@ class LayoutFinder:
         own = kinds.own_pairs(grid, usable)
         while own and not given <= set(next(iter(own.values()))):
             own.pop(next(iter(own)))
-        if own and ("check" in grid.keys or not self._source.options.overrules_titles):
+        has_rate = len(own) == 1 and "rows" in own and "fps" in map(text_meaning, grid.titles)
+        if own and (
+            "check" in grid.keys or not (self._source.options.overrules_titles or has_rate)
+        ):
             layout.own_pairs, (start, stop) = own, next(iter(own.values()))
             self._columns |= {"start": [start], "stop": [stop]}
             return
-        pairs = kinds.titled_pairs(grid, usable) or kinds.untitled_pair(grid, usable)
+        pairs = kinds.titled_pairs(grid, usable, layout["start"]) or kinds.untitled_pair(
+            grid, usable
+        )
         if given:  # A pair completes what the user gave, if it agrees with that.
             pairs = [one for one in pairs if all(layout[key] in ([], [one[key]]) for key in one)]
         for edge in ("start",) if self._said.keys() & _ENDS else ("start", *_ENDS):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from movelab.core.person_ids import LAST_CLEAR_RANK, find_person_id
 from movelab.formats.labels.entries import Medium, RecordingHint
-from movelab.formats.labels.file_names import medium_names, named_after, with_person
+from movelab.formats.labels.file_names import medium_names, with_person
 from movelab.formats.labels.sheets.column_kinds import holds_times
 from movelab.formats.labels.sheets.grid import filled_on
 from movelab.formats.labels.sheets.sheet import NO_VALUE, Sheet
@@ -36,28 +36,28 @@ class _Heading(NamedTuple):
     is_known: bool
 
 
-def recording_hints(sheet: Sheet, alone: bool) -> list[RecordingHint]:
+def recording_hints(sheet: Sheet) -> list[RecordingHint]:
     """Return each row's recording, and leave out the rows that are headings."""
     source, grid, layout = sheet.source, sheet.grid, sheet.layout
     columns = layout["recording"] or layout["trial"]
     title = grid.titles[columns[0]] if columns else ""
-    own_names = (*filter(None, [grid.sheet]), *(named_after(source.path) if alone else ()))
     names, people, headings = _from_headings(sheet, any(map(grid.is_filled, columns)))
     names = [a or b for a, b in zip(sheet.texts(columns), names, strict=True)]
     if columns[1:]:  # Each part of the name may be written only when it changes.
-        names = sheet.texts(columns, fill=True)
+        parts = zip(*(filled_on(sheet.texts([at])) for at in columns), strict=True)
+        names = [" ".join(filter(None, cells)) for cells in parts]
     people = [a or b for a, b in zip(sheet.texts(layout["subject"]), people, strict=True)]
     names, people = filled_on(names), people if layout.is_export else filled_on(people)
     several_people, places = len(set(people)) > 1, _places(sheet, filled_on(headings))
 
     @cache
     def hint(name: str, person: str, places: tuple[str, ...], fps: float) -> RecordingHint:
-        names, media = own_names or (source.path.stem,), tuple[Medium, ...]()
+        names, media = grid.names or (source.path.stem,), tuple[Medium, ...]()
         if name and sheet.found.times.on_video:
             names, media = (name, *medium_names(name)), (Medium(name),)
         elif name:  # Person P01 and trial 2 may be the file P01_2 or P01_trial2.
             names = (name, f"{title} {name}") if name.isdecimal() else (name,)
-            owners = (person,) if person else own_names
+            owners = (person,) if person else grid.names
             names += tuple(chain(*starmap(with_person, product(owners, names))))
         elif several_people:  # There may be one recording of each person.
             names += with_person(person, "")
@@ -67,7 +67,7 @@ def recording_hints(sheet: Sheet, alone: bool) -> list[RecordingHint]:
     # A column "Trial" may only count the repetitions within the file's one recording.
     counts = layout["trial"] and "".join(set(names)).isdecimal()
     others = (source.is_recording(name) for one in set(hints) for name in one.names[1:])
-    if counts and any(map(source.is_recording, own_names)) and not any(others):
+    if counts and any(map(source.is_recording, grid.names)) and not any(others):
         sheet.found.guesses.append(f"“{title}” counts repetitions, and names no recording.")
         return list(map(hint, [""] * len(names), people, places, sheet.rates))
     return hints

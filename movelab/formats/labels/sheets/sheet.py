@@ -8,15 +8,7 @@ from itertools import chain
 from movelab.core import ReadError
 from movelab.core.problems import Problem
 from movelab.formats.labels.cells import plain_text
-from movelab.formats.labels.entries import (
-    Fault,
-    LabelSet,
-    LabelSource,
-    Pair,
-    TimeFacts,
-    UnclearTable,
-    not_used,
-)
+from movelab.formats.labels.entries import LabelSet, LabelSource, Pair, TimeFacts
 from movelab.formats.labels.import_options import FRAMES, MILLISECONDS, SECONDS, Shape
 from movelab.formats.labels.sheets import time_cells
 from movelab.formats.labels.sheets.grid import DateCell, Grid, cell_at, filled_on
@@ -25,7 +17,6 @@ from movelab.formats.labels.sheets.titles import time_title, title_key
 from movelab.formats.text_files import to_number
 
 NO_VALUE = {"", "-", "–", "na", "n/a", "nan", "none", "null"}
-_NUMBERS_IN = {FRAMES: time_cells.frames, MILLISECONDS: time_cells.milliseconds}
 _DITTO = {'"', "''", "〃", "„", "“", "”", '-"-', "ditto"}
 _TOTALS = {"total", "totals", "sum", "mean", "average", "median", "sd", "summe", "gesamt"}
 _COMMENTED_OUT = re.compile(r"#(?!\d)")
@@ -44,13 +35,15 @@ class Sheet:
         found: What has been read so far.
         left_out: The rows that give no segment. All but headings have a fault.
         rates: Each row's frames a second, if the table or the user says that; or 0.
+        series: For `shapes`, the rows in the order of the times in some columns.
     """
 
     def __init__(self, source: LabelSource, grid: Grid, layout: Layout) -> None:
         self.source, self.grid, self.layout = source, grid, layout
-        self.found = LabelSet(preview=layout.preview(source, grid))
+        self.found = LabelSet(source.path, preview=layout.preview(source, grid))
         self.left_out: set[int] = set()
         self.faults: set[tuple[int, str]] = set()
+        self.series: dict[tuple[int, ...], list[dict[float, int]]] = {}
         self._timed: set[int] = set()
         title = grid.titles[layout["start"][0]] if layout["start"] else ""
         self.found.times = self._time_facts(title)
@@ -77,17 +70,15 @@ class Sheet:
         grid, used = self.grid, self.layout.meanings()
         width = len(grid.titles) if any(grid.titles) and grid.separator else grid.width
         others = [at for at in range(width) if at not in used and grid.is_filled(at)]
-        self.found.guesses += not_used(list(map(grid.name, others)))
+        self.found.not_used(list(map(grid.name, others)))
         for row in set(range(len(grid.rows))) - self._timed - {row for row, _ in self.faults}:
             self.leave_out(row, f"It has no {'start and stop' if self.layout.ends else 'time'}.")
-        self.found.faults[:0] = [Fault(self.place(row), why) for row, why in sorted(self.faults)]
+        for row, cause in sorted(self.faults):
+            self.found.leave_out(self.place(row), cause)
         return self.found
 
-    def texts(self, columns: Sequence[int], *, fill: bool = False, free: bool = False) -> list[str]:
-        """Return each row's text in these columns, joined with spaces.
-
-        With `fill`, an empty cell repeats the text above it. `free` text may hold anything.
-        """
+    def texts(self, columns: Sequence[int], free: bool = False) -> list[str]:
+        """Return each row's text in these columns, joined with spaces. `free` text may be any."""
         parts = []
         for at in columns:
             cells = self.grid.column(at)
@@ -101,7 +92,7 @@ class Sheet:
             if not (self.layout.is_export or _DITTO.isdisjoint(plain.values())):
                 above = filled_on(["" if cell in _DITTO else cell for cell in cells])
                 cells = [b or a if a in _DITTO else a for a, b in zip(cells, above, strict=True)]
-            parts.append(filled_on(cells) if fill else cells)
+            parts.append(cells)
         if len(parts) > 1:
             return [" ".join(filter(None, cells)) for cells in zip(*parts, strict=True)]
         return parts[0] if parts else [""] * len(self.grid.rows)
@@ -140,19 +131,15 @@ class Sheet:
         self._timed.update(pairs)
         return {row: pair for row, pair in pairs.items() if row not in self.left_out}
 
-    def unclear(self, cause: str, remedy: str) -> UnclearTable:
-        """Return the error that asks the user about this table."""
-        return UnclearTable.of(self.source.path, cause, remedy, self.found.preview)
-
     def _numbers(self, cells: list[str], unit: str | None) -> list[float]:
         if not self.found.times.is_clock:
-            return _NUMBERS_IN.get(unit or "", time_cells.seconds)(cells)
+            return time_cells.numbers(cells, unit)
         # 00:01:10 has no frames in it, unless the user gives their rate.
         found = map(time_cells.TIMECODE.fullmatch, self.grid.first_cells(self.layout["start"][0]))
         if not any(one and (one[1] or self.source.options.fps) for one in found):
-            return time_cells.seconds(cells)
+            return time_cells.numbers(cells)
         if not all(self.rates):
-            raise self.unclear(
+            raise self.found.unclear(
                 "Its times are timecode, as in 00:01:05:12, whose rate it does not say.",
                 "Give the video's frames a second with --fps.",
             )
@@ -171,7 +158,7 @@ class Sheet:
         cells, ends = grid.first_cells(layout["start"][0]), layout.ends[:1]
         units = [*dict.fromkeys(filter(None, map(self._unit_in_title, layout["start"][:1] + ends)))]
         facts = TimeFacts(next(iter(units), None), usually_from_zero=title_key(title) in _FROM_ZERO)
-        facts.is_clock = not layout.own_pairs and any(":" in cell for cell in cells)
+        facts.is_clock = not layout.own_pairs and any(":" in one or ";" in one for one in cells)
         if not units and any(cell.endswith("s") for cell in cells):
             facts.unit = MILLISECONDS if cells[0].endswith("ms") else SECONDS
         elif not (title or ends) and cells[1:3] in (["1", "2"], ["2", "3"]):  # It counts the rows.
@@ -186,14 +173,16 @@ class Sheet:
             return facts
         if units[1:] and (FRAMES in units or layout["stop"]):
             remedy = "Name two columns of one unit with --column start=TITLE --column stop=TITLE."
-            raise self.unclear("The start and the end have different units.", remedy)
+            raise self.found.unclear("The start and the end have different units.", remedy)
         # Minutes and percent would pass for seconds. Whole minutes may have their own column.
         starts = [one for one in grid.titles if (time := time_title(one)) and time.edge == "start"]
         for other in filter(
             _MINUTES.search, [title] if "start" in options.columns else [title, *starts]
         ):
             cause = f"The unit of “{other[:40]}” is not seconds, milliseconds or frames."
-            raise self.unclear(cause, "Write each time in one cell, as seconds or as in 1:05.5.")
+            raise self.found.unclear(
+                cause, "Write each time in one cell, as seconds or as in 1:05.5."
+            )
         return facts
 
     def _leave_out_comments_and_totals(self) -> None:

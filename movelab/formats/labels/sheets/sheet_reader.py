@@ -1,14 +1,13 @@
 """A table as segments, with a sentence on all that was assumed."""
 
-from collections.abc import Iterable
-from itertools import repeat
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from movelab.formats.labels.entries import ORIGINS, FileSegment, LabelSet, LabelSource
+from movelab.formats.labels.entries import FileSegment, LabelSet, LabelSource
 from movelab.formats.labels.import_options import MEANINGS, SHAPES, Shape
 from movelab.formats.labels.segment_table import HEADER
 from movelab.formats.labels.sheets.column_kinds import ON
-from movelab.formats.labels.sheets.grid import Grid
+from movelab.formats.labels.sheets.grid import Grid, cell_at
 from movelab.formats.labels.sheets.layout import Layout, LayoutFinder
 from movelab.formats.labels.sheets.row_recordings import recording_hints
 from movelab.formats.labels.sheets.shapes import SHAPE_READERS, Part, read_own_table
@@ -19,10 +18,9 @@ _OWN_KEYS = {*map(title_key, HEADER), "comment"}
 _MOST_COLUMNS_NAMED = 8
 
 
-def read_sheet(source: LabelSource, grid: Grid, alone: bool, known: Layout | None) -> LabelSet:
+def read_sheet(source: LabelSource, grid: Grid, known: Layout | None = None) -> LabelSet:
     """Return the segments of a table. Raises UnclearTable.
 
-    `alone` says that it is the only table of its file, whose name may then name the recording.
     The layout is `known` for another program's export, whose columns need no explaining.
     """
     layout = known or LayoutFinder(source, grid).find()
@@ -30,9 +28,8 @@ def read_sheet(source: LabelSource, grid: Grid, alone: bool, known: Layout | Non
     found, read = sheet.found, read_own_table if layout.own_pairs else SHAPE_READERS[layout.shape]
     found.may_overlap = layout.shape in (Shape.START_STOP, Shape.FLAGS)
     found.guesses += [] if known else _described(sheet)
-    rows = _rows(sheet, alone)
-    for part in _parts(sheet):
-        found.segments += (one for one in read(sheet, part, rows) if one.label or not part.track)
+    for part in list(_parts(sheet, _cells(sheet))):
+        found.segments += (one for one in read(sheet, part) if one.label or not part.is_sparse)
     if layout.is_export:  # Its other columns follow from those that are read.
         layout.columns["derived"] = [at for at, key in enumerate(grid.keys) if key in _OWN_KEYS]
     elif bare := [one.place for one in found.segments if not (one.label or source.options.label)]:
@@ -41,58 +38,59 @@ def read_sheet(source: LabelSource, grid: Grid, alone: bool, known: Layout | Non
     return sheet.result()
 
 
-def _parts(sheet: Sheet) -> list[Part]:
+def _parts(sheet: Sheet, cells: dict[str, Sequence[Any]]) -> Iterator[Part]:
+    """Yield each set of labels and times."""
     grid, layout, labels = sheet.grid, sheet.layout, sheet.layout["label"]
-    pairs: list[tuple[int, ...]] = [
-        *zip(layout["start"], layout.ends or layout["start"], strict=False)
-    ] or [()]
+    ends = layout.ends or layout["start"]
+    pairs: list[tuple[int, ...]] = [*zip(layout["start"], ends, strict=False)] or [()]
+    names = [name_in(cell_at(grid.titles, at)) for at in layout["start"]] or [""]
+
+    def part(texts: list[str], pair: tuple[int, ...], **same: str) -> Part:
+        own = {name: [text] * len(texts) for name, text in same.items() if text}
+        return Part({**cells, **own, "label": texts}, pair, is_sparse="track" in own)
+
     if layout.shape == Shape.FLAGS:
-        flags = ((grid.title(at), sheet.texts([at])) for at in labels)
-        return [Part([name * (one.lower() in ON) for one in on], pairs[0]) for name, on in flags]
-    names = [name_in("".join(grid.titles[at : at + 1])) for at in layout["start"]] or [""]
-    if pairs[1:] and len(labels) == len(pairs):
-        texts = (sheet.texts([at]) for at in labels)
-        return list(map(Part, texts, pairs, names))
-    if pairs[1:] and not ("label" in sheet.source.options.columns or all(map(is_no_action, names))):
-        layout.columns["label"] = labels = []  # "Reach start" and "Place start" name the labels.
-    parts = [Part(sheet.texts([at]), pairs[0], grid.title(at)) for at in layout["tier"]]
-    for pair, name in zip(pairs, names, strict=True) if labels or not parts else ():
-        cells = sheet.texts(labels or layout["status"])
-        if not labels:
-            name = sheet.source.options.label or name
-            cells = [split_status(cell)[1] or name for cell in cells]
-        parts.append(Part(cells, pair, group=name if pairs[1:] else ""))
-    return parts
+        for at, name in zip(labels, map(grid.title, labels), strict=True):
+            yield part([name * (one.lower() in ON) for one in sheet.texts([at])], pairs[0])
+    elif pairs[1:] and len(labels) == len(pairs):
+        for at, pair, name in zip(labels, pairs, names, strict=True):
+            if sheet.source.is_recording(name):  # Whole tables stand side by side.
+                hints = [one._replace(names=(name,)) for one in cells["recording"]]
+                yield Part({**cells, "recording": hints, "label": sheet.texts([at])}, pair, True)
+            else:
+                yield part(sheet.texts([at]), pair, track=name)
+    else:
+        named = "label" in sheet.source.options.columns or all(map(is_no_action, names))
+        if pairs[1:] and not named:  # "Reach start" and "Place start" name the labels.
+            layout.columns["label"] = labels = []
+        yield from (
+            part(sheet.texts([at]), pairs[0], track=grid.title(at)) for at in layout["tier"]
+        )
+        for pair, name in zip(pairs, names, strict=True) if labels or not layout["tier"] else ():
+            texts = sheet.texts(labels or layout["status"])
+            if not labels:
+                name = sheet.source.options.label or name
+                texts = [split_status(text)[1] or name for text in texts]
+            yield part(texts, pair, group=name if pairs[1:] else "")
 
 
-def _rows(sheet: Sheet, alone: bool) -> list[FileSegment]:
-    """Return for each row a segment with all but the label and the times."""
-    layout, hints = sheet.layout, recording_hints(sheet, alone)
-    fields: dict[str, Iterable[Any]] = {
-        name: repeat(None) if empty is None else sheet.texts(layout[name], free="note" in name)
+def _cells(sheet: Sheet) -> dict[str, Sequence[Any]]:
+    """Return each row's value for each field of `FileSegment`, but for the label."""
+    layout, hints = sheet.layout, recording_hints(sheet)
+    cells: dict[str, Sequence[Any]] = {
+        name: [None] * len(hints) if empty is None else sheet.texts(layout[name], "note" in name)
         for name, empty in FileSegment._field_defaults.items()
     }
     if not (layout["group"] or layout.is_export):
-        fields["group"] = fields["annotator"]  # Two people may have marked the same time.
-    fields["origin"] = _origins(sheet)
-    places = map(sheet.place, range(len(hints)))
-    return list(map(FileSegment, places, hints, repeat(""), *fields.values()))
-
-
-def _origins(sheet: Sheet) -> list[str]:
-    """Return each row's origin. In movelab's own table, only a suggestion has a confidence."""
-    layout, origins = sheet.layout, list(map(str.lower, sheet.texts(sheet.layout["origin"])))
-    for row in (row for row, origin in enumerate(origins) if origin and origin not in ORIGINS):
-        cause = f"The origin “{origins[row][:40]}” is none of {', '.join(ORIGINS)}."
-        sheet.leave_out(row, cause, "origin")
+        cells["group"] = cells["annotator"]  # Two people may have marked the same time.
+    # In movelab's own table, only a suggestion has a confidence. A rater gives one to every row.
     column = [at for at, key in enumerate(sheet.grid.keys) if key == "confidence"]
-    cells = sheet.texts(column if layout.own_pairs else [])
-    # In a sheet that a person typed, every row has a confidence, and that is the rater's.
-    if not (layout.is_export or len(layout.own_pairs) > 1 or "" in cells):
-        return origins
-    layout.columns["confidence"] = column if layout.own_pairs else []
-    is_share = (cell[:1] in ("0", "1") for cell in cells)
-    return [one or "suggested" * share for one, share in zip(origins, is_share, strict=True)]
+    shares = sheet.texts(column if layout.own_pairs else [])
+    if layout.own_pairs and (layout.is_export or len(layout.own_pairs) > 1 or "" in shares):
+        layout.columns["confidence"] = column
+        both = zip(cells["origin"], shares, strict=True)
+        cells["origin"] = [one or "suggested" * (share[:1] in ("0", "1")) for one, share in both]
+    return cells | {"recording": hints, "place": list(map(sheet.place, range(len(hints))))}
 
 
 def _described(sheet: Sheet) -> list[str]:

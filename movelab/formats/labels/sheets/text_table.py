@@ -11,7 +11,7 @@ from movelab.formats.labels.sheets.titles import header_score
 
 SPACES = " "  # The separator that stands for any run of spaces.
 FIRST_LINES = 180  # These decide how a table is read.
-_SPACED_CELL = re.compile(r'"[^"]*"(?!\S)|\S+')
+_SPACED_CELL = re.compile(r'"[^"]*"(?!\S)|[\d.,:]+ [-–] [\d.,:]+s?(?!\S)|(?:^# +)?\S+')
 _MOST_LINES_IN_A_CELL = 100
 
 Rows: TypeAlias = list[tuple[int, list[str]]]

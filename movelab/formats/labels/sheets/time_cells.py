@@ -4,26 +4,28 @@ import math
 import re
 import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 
+from movelab.formats.labels.import_options import FRAMES, MILLISECONDS
 from movelab.formats.text_files import to_number
 
-_SPACING = re.compile(r"^'|(?<=\d)[\s'’](?=\d{3}(?!\d))")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*")
-_GROUPED_WITH_DECIMALS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+")
 _CLOCK = re.compile(r"(?:(\d{1,3}):)?(\d{1,3}):(\d\d(?:[.,]\d+)?)")
 _COLON_BEFORE_MILLISECONDS = re.compile(r"^(\d+:\d\d:\d\d):(?=\d{3}$)")  # As Datavyu writes it.
 TIMECODE = re.compile(r"(?:(\d{1,2})[:;])?(\d\d?)[:;](\d\d)([:;])(\d{1,2})")
-_SECONDS_WORD = re.compile(r"(?<=\d) ?(?:s|secs?|seconds?)$", re.IGNORECASE)
+# What may stand around a number: a spreadsheet's mark for text, and the unit.
+_AROUND = {FRAMES: re.compile("^'"), MILLISECONDS: re.compile("^'| ?ms$")}
+_AROUND_SECONDS = re.compile(r"^'|(?<=\d) ?(?:s|secs?|seconds?)$", re.IGNORECASE)
 RANGE = re.compile(r"\s*(\d[\d.,:]*) ?[-–] ?(\d[\d.,:]*s?)\s*")
 _LIKE_A_TIME = re.compile(
     r"(?!\d+\.\d\d?\.\d)"  # That would be a date.
-    r"\s*[-+−]?[.,]?\d(?:[\d.,:'’]|\s(?=\d{3}))*(?:[eE][-+]?\d+|(?<=:\d\d);\d\d)? ?m?s?\s*"
+    r"\s*[-+−]?[.,]?\d(?:[\d.,:'’]|\s(?=\d{3}))*(?:[eE][-+]?\d+)? ?m?s?\s*"
 )
 
 
 def looks_like_time(cell: str) -> bool:
     """Return whether a cell looks like a time or a frame, or like two of them with a dash."""
-    return bool(_LIKE_A_TIME.fullmatch(cell) or RANGE.fullmatch(cell))
+    return bool(_LIKE_A_TIME.fullmatch(cell) or RANGE.fullmatch(cell) or TIMECODE.fullmatch(cell))
 
 
 def has_times(cells: list[str]) -> bool:
@@ -42,52 +44,31 @@ def timecode(cell: str, fps: float) -> float:
     return (frame - (found[4] == ";") * (per_second // 15) * (minutes - minutes // 10)) / fps
 
 
-def frames(cells: Sequence[str]) -> list[float]:
-    """Return whole numbers. So 1.200 is twelve hundred, unless all cells end in .000."""
-    if all(map(str.isdecimal, cells)) and max(map(len, cells), default=0) < 16:
-        return list(map(float, cells))
-    cells = [_SPACING.sub("", cell.strip()) for cell in cells]
-    decimal = _decimal_marks(cells)
-    if all(cell[-4:] in ("", ".000", ",000") for cell in cells):
-        decimal = {".", ","}
-    values = (_number(cell, grouping={".", ","} - decimal) for cell in cells)
-    return [value if value.is_integer() else math.nan for value in values]
+def numbers(cells: Sequence[str], unit: str | None = None) -> list[float]:
+    """Return whole frames, milliseconds, or else seconds, which may be written as [h:]m:s.
 
-
-def seconds(cells: Sequence[str]) -> list[float]:
-    """Return seconds, also from [h:]m:s.
-
-    1.200 is just over one, unless other cells show that the decimal mark is the comma.
+    1.200 frames or milliseconds are twelve hundred, and 1.200 seconds are just over one, unless
+    other cells show which the decimal mark is.
     """
-    try:
-        return [value if math.isfinite(value) else math.nan for value in map(float, cells)]
-    except ValueError:
-        cells = [unicodedata.normalize("NFKC", cell) for cell in cells]
-        cells = [_SPACING.sub("", _SECONDS_WORD.sub("", cell.strip())) for cell in cells]
-    decimal = _decimal_marks(cells)
-    grouping = {".", ","} - decimal if decimal else set()
-    return [_clock(cell) if ":" in cell else _number(cell, grouping) for cell in cells]
-
-
-def milliseconds(cells: Sequence[str]) -> list[float]:
-    """Return numbers. 1.200 is twelve hundred, unless other cells show that it has decimals."""
-    cells = [_SPACING.sub("", cell.strip().removesuffix("ms").strip()) for cell in cells]
-    grouping = {".", ","} - _decimal_marks(cells)
-    return [_number(cell, grouping) for cell in cells]
-
-
-def _decimal_marks(cells: Sequence[str]) -> set[str]:
-    """Return the marks that some cell uses in a way that no thousands mark is used."""
+    is_count = unit in (FRAMES, MILLISECONDS)
+    if not is_count or all(map(str.isdecimal, cells)):
+        with suppress(ValueError):
+            return [value if math.isfinite(value) else math.nan for value in map(float, cells)]
+    around = _AROUND.get(unit or "", _AROUND_SECONDS)
+    cells = [around.sub("", unicodedata.normalize("NFKC", cell).strip()) for cell in cells]
     telling = (cell for cell in cells if not _GROUPED.fullmatch(cell))
-    return {found[1] for cell in telling if (found := re.search(r"\d([.,])\d+$", cell))}
+    decimal = {found[1] for cell in telling if (found := re.search(r"\d([.,])\d+$", cell))}
+    if unit == FRAMES and all(cell[-4:] in ("", ".000", ",000") for cell in cells):
+        decimal = {".", ","}
+    grouping = {".", ","} - decimal if decimal or is_count else set()
 
+    def number(cell: str) -> float:
+        if (found := _GROUPED.fullmatch(cell)) and found[1] in grouping:
+            cell = cell.replace(found[1], "")
+        value = _clock(cell) if ":" in cell and not is_count else to_number(cell)
+        return value if unit != FRAMES or value.is_integer() else math.nan
 
-def _number(cell: str, grouping: set[str]) -> float:
-    if found := _GROUPED_WITH_DECIMALS.fullmatch(cell):
-        return to_number(cell.replace(found[1], ""))
-    if (found := _GROUPED.fullmatch(cell)) and found[1] in grouping:
-        return to_number(cell.replace(found[1], ""))
-    return to_number(cell)
+    return list(map(number, cells))
 
 
 def _clock(cell: str) -> float:

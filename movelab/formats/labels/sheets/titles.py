@@ -33,7 +33,7 @@ TEXT_TITLES = {
 }
 TEXT_KEYS = {meaning: tuple(keys.split()) for meaning, keys in TEXT_TITLES.items()}
 for _meaning, _ends in (
-    ("label", "type class code id"),
+    ("label", "type class cls code id"),
     ("subject", "id no nr num number code name"),
 ):
     TEXT_KEYS[_meaning] += tuple(key + end for end in _ends.split() for key in TEXT_KEYS[_meaning])
@@ -76,7 +76,8 @@ _WORD = re.compile(r"[^\W\d_]+|\d+")
 _BETWEEN_CAMEL_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _LONGEST_TITLE = 200
 # Titles that mean an edge only as a whole, since "in" is also the word before a unit.
-_SHORT_TITLES = {"in": "start", "inpoint": "start", "out": "stop", "outpoint": "stop"}
+_SHORT_TITLES = dict.fromkeys(("in", "inpoint", "tmin"), "start")
+_SHORT_TITLES |= dict.fromkeys(("out", "outpoint", "tmax"), "stop")
 
 
 class TimeTitle(NamedTuple):
@@ -125,7 +126,7 @@ def time_title(title: str) -> TimeTitle | None:
 
 def split_status(cell: str) -> tuple[str, str]:
     """Return `START`, `STOP`, `POINT` or "" for a cell like "reach start", and the rest."""
-    found = _STATUS.fullmatch(cell[:_LONGEST_TITLE])
+    found = _STATUS.fullmatch(cell[:_LONGEST_TITLE].replace("\xa0", " "))
     word, rest = (found[2] or found[3], found[1] or found[4] or "") if found else (cell, "")
     return _STATUSES.get(word.lower(), ""), rest
 

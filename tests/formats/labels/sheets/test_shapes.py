@@ -46,6 +46,19 @@ CLEAR = {
     "frames from 1": lines("Frame,What", (f"{n},{one}" for n, one in enumerate(FRAMES, 1))),
     "only labelled frames": lines("", (f"{n} {one}" for n, one in enumerate(FRAMES) if one)),
     "samples": lines("Time;Activity", (f"{n / 10};{one}" for n, one in enumerate(FRAMES[::10]))),
+    "video frames": lines(
+        "frame,time,label", (f"{n},{n / 10},{one}" for n, one in enumerate(FRAMES[::10]))
+    ),
+    "time of day": lines(
+        "frame,time,label", (f"{n},{50_000 + n / 100},{one}" for n, one in enumerate(FRAMES))
+    ),
+    "two spellings": lines(
+        "file,frame,label", (f"{('take', 'Take')[n % 2]},{n},{a}" for n, a in enumerate(FRAMES))
+    ),
+    "two spellings of edges": lines(
+        "file,time,label,event",
+        (f"{'take' if e == 'stop' else 'Take'},{t},{a},{e}" for t, a, e in EDGES),
+    ),
     "flags": lines("t,reach,place", (f"{n / 10},{flags(a)}" for n, a in enumerate(FRAMES[::10]))),
     "counted flags": lines(",reach,place", (f"{n},{flags(a)}" for n, a in enumerate(FRAMES))),
     "bare flags": lines("reach,place", map(flags, FRAMES)),
@@ -162,6 +175,16 @@ def test_timecode_needs_its_rate(tmp_path, stop, fps, row):
     with pytest.raises(UnclearTable, match="--fps"):
         found(study, text)
     assert found(study, text, fps=fps) == [("main", 0, row, "x")]
+
+
+def test_timecode_may_have_semicolons_throughout(study):
+    text = "label\tin\tout\nreach\t00;00;01;00\t00;00;02;15\nplace\t00;00;04;00\t00;00;06;00"
+    assert found(study, text, fps=30) == TWO
+
+
+def test_a_start_that_the_user_names_keeps_the_tables_ends(study):
+    text = "type,latency,duration\nreach,100,150\nplace,400,200"
+    assert found(study, text, columns={"start": "latency"}) == TWO
 
 
 def test_times_of_another_clock_ask_for_an_offset(study):
