@@ -82,10 +82,8 @@ class _Example:
             raise ValueError(f"expected segments that lie apart within {cutter.frames} rows")
         rests = np.array([segment.rest for segment in segments])
         one_rest = rests[1:] & rests[:-1] & (intervals[1:, 0] == intervals[:-1, 1])
-        self._intervals, self._rests = (
-            joined(intervals, one_rest),
-            rests[np.append(True, ~one_rest)],
-        )
+        self._intervals = joined(intervals, one_rest)
+        self._rests = rests[np.append(True, ~one_rest)]
         self._unit = unit
         self._unshifted: dict[Settings, Ints] = {}
         self.cutter = cutter

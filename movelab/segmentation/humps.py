@@ -67,7 +67,6 @@ class Humps:
             weak = np.flatnonzero(weakest & (strength < least))
             peaks = humps.peaks
             lower = weak + (peaks[weak] >= peaks[weak + 1])
-            humps = Humps(
-                self.speed, np.delete(humps.edges, weak + 1), np.delete(humps.tops, lower)
-            )
+            edges, tops = np.delete(humps.edges, weak + 1), np.delete(humps.tops, lower)
+            humps = Humps(self.speed, edges, tops)
         return humps

@@ -1,7 +1,5 @@
 """Intervals: movements as an (n, 2) array of start and stop rows, in order, with rests between."""
 
-from itertools import pairwise
-
 import numpy as np
 
 from movelab.core import Floats, Ints, Mask, Segment
@@ -21,13 +19,10 @@ def shifted(intervals: Ints, driver: DriverPath, settings: Settings) -> Ints:
 
     No border passes the middle of a movement or enters a gap.
     """
-    if not (
-        len(intervals) and (settings.start_shift or settings.stop_shift or settings.join_shift)
-    ):
+    shifts = np.array([settings.start_shift, settings.stop_shift], float)
+    if not len(intervals) or not (shifts.any() or settings.join_shift):
         return intervals
-    seconds = np.tile(
-        np.array([settings.start_shift, settings.stop_shift], float), (len(intervals), 1)
-    )
+    seconds = np.tile(shifts, (len(intervals), 1))
     touching = intervals[1:, 0] == intervals[:-1, 1]
     seconds[1:, 0][touching] = seconds[:-1, 1][touching] = settings.join_shift
     stretches = driver.stretches(intervals)
@@ -58,9 +53,5 @@ def distances(rows: Ints, others: Ints) -> Ints:
 def tiled(intervals: Ints, rows: Ints, doubts: Floats) -> list[Segment]:
     """Return the movements and the rests, given their `borders` and the doubt of each."""
     rests = ~np.isin(rows, intervals[:, 0])
-    return [
-        Segment(start, stop, rest, doubt)
-        for (start, stop), rest, doubt in zip(
-            pairwise(rows.tolist()), rests.tolist(), doubts.tolist(), strict=False
-        )
-    ]
+    columns = (one.tolist() for one in (rows, rows[1:], rests, doubts))
+    return [Segment(*fields) for fields in zip(*columns, strict=False)]

@@ -70,19 +70,14 @@ class Body:
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> Self:
         """Return the body that `to_dict` gave this data for."""
-        x, y, z = stored["up"]
-        return cls(
-            roles={role: tuple(points) for role, points in stored["roles"].items()},
-            up=(x, y, z),
-            side=stored["side"],
-            hand=stored["hand"],
-            links=tuple((first, second) for first, second in stored["links"]),
-            points=tuple(stored.get("points", ())),
-            sides=dict(stored.get("sides", {})),
-            virtual=frozenset(stored.get("virtual", ())),
-            person=stored.get("person", ""),
-            doubt=stored.get("doubt", ""),
-        )
+        restored: dict[str, Any] = {
+            "roles": {role: tuple(points) for role, points in stored["roles"].items()},
+            "up": tuple(stored["up"]),
+            "links": tuple(map(tuple, stored["links"])),
+            "points": tuple(stored["points"]),
+            "virtual": frozenset(stored["virtual"]),
+        }
+        return cls(**{**stored, **restored})
 
     def point_in(self, recording: Recording, name: str) -> Points:
         """Return the point of that name, which may lack this person's prefix, or else nothing."""
@@ -145,16 +140,13 @@ def in_file_order(recording: Recording, bodies: Sequence[Body]) -> list[Body]:
 def _guess(recording: Recording, whole: Sample, others: set[str]) -> Body:
     """Return the body of the one person who is left without the points of the `others`."""
     sample = whole.without(others)
-    people = named_roles(sample.names, sample.unusable)
-    named = _busiest(people, sample) if people else {}
+    named = _main_roles(sample)
     roles = checked_roles(sample, named)
     up, is_clear = find_up(recording, sample, roles)
-    guessed = guess_roles(sample, roles, np.array(up))
-    roles |= guessed
-    if {"head", "pelvis"} <= guessed.keys():
-        up, is_clear = find_up(recording, sample, roles)
-    elif guessed:
-        is_clear = find_up(recording, sample, roles)[1]
+    if guessed := guess_roles(sample, roles, np.array(up)):
+        roles |= guessed
+        better_up, is_clear = find_up(recording, sample, roles)
+        up = better_up if {"head", "pelvis"} <= guessed.keys() else up
     sided, told = with_sides_checked(sample, roles)
     doubts = [] if told else [SIDES_DOUBT]
     if not is_clear:
@@ -224,26 +216,19 @@ def spelled(
     spelling = {name: name for name in chosen.intersection(names)}
     if len(spelling) < len(chosen):
         places = places_of(names)
-        known = (
-            sorted(spelling) or [name for name in own if name in places] or _main_points(recording)
-        )
+        known = sorted(spelling) or [name for name in own if name in places]
+        known = known or [points[0] for points in _main_roles(Sample(recording)).values()]
         owner = places[known[0]].owner if known else ""
         spelling |= same_points(chosen - set(spelling), names, owner)
-    found = {
-        role: tuple(
-            spelling[name]
-            for name in points
-            if name in spelling and spelling[name] not in recording.unmeasured
-        )
-        for role, points in roles.items()
-    }
+    spelling = {name: its for name, its in spelling.items() if its not in recording.unmeasured}
+    found = {role: tuple(filter(None, map(spelling.get, some))) for role, some in roles.items()}
     return {role: points for role, points in found.items() if points}
 
 
-def _main_points(recording: Recording) -> list[str]:
-    sample = Sample(recording)
+def _main_roles(sample: Sample) -> Roles:
+    """Return the roles that the names give, for the person whose hands move most."""
     people = named_roles(sample.names, sample.unusable)
-    return [points[0] for points in _busiest(people, sample).values()] if people else []
+    return _busiest(people, sample) if people else {}
 
 
 def _busiest(people: Sequence[Roles], sample: Sample) -> Roles:

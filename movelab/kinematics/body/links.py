@@ -1,16 +1,15 @@
 """The lines that make points look like a body."""
 
 from collections.abc import Iterator
-from functools import lru_cache
-from itertools import product
+from itertools import chain, combinations, product
 from typing import TypeAlias
 
 import numpy as np
 
-from movelab.core import Ints, Recording
+from movelab.core import Recording
 from movelab.kinematics.body.point_names import SIDES, places_of
 from movelab.kinematics.body.roles import Parts, Points, Roles, people_in
-from movelab.kinematics.body.sampling import Sample, columns_of, spread
+from movelab.kinematics.body.sampling import Sample, spread
 from movelab.kinematics.vectors import length, mean_and_deviation, mean_of_known
 
 Link: TypeAlias = tuple[str, str]
@@ -34,6 +33,8 @@ _LIMB_PARENTS = {
     "thigh": ("hip", "pelvis"),
     "hip": ("pelvis", "lumbar", "back", "shoulder"),
 }
+# The other parts whose points can take a role without contradicting their names.
+_ALSO = {"hand": ["finger", "thumb"], "wrist": ["forearm"], "foot": ["ankle"], "back": ["lumbar"]}
 _LARGEST_PART = 24
 _MOST_LOOSE = 160
 _FEW_ROWS, _MANY_ROWS = 4, 32
@@ -53,46 +54,29 @@ def find_links(
     unlabelled = {name for name in sample.names if places[name].kind == "unlabelled"}
     unusable = sample.unusable | virtual | unlabelled.difference(person)
     own = [(a, b) for a, b in recording.links if a not in unusable and b not in unusable]
-    choices, loose = _choices(sample.names, unusable, tuple(roles.items()), tuple(own))
-    links = own + _shortest(sample, choices)
-    if loose:
-        links += _stable(sample, loose, person, unusable)
-    return tuple({frozenset(link): link for link in links}.values())
-
-
-@lru_cache(maxsize=256)
-def _choices(
-    names: Points,
-    unusable: frozenset[str],
-    roles: tuple[tuple[str, Points], ...],
-    own: tuple[Link, ...],
-) -> tuple[Ints, Points]:
-    """Return the (links, candidates, 2) columns that each link may join, and the points left."""
-    columns, linked = columns_of(names), {name for link in own for name in link}
-    people = _people(names, unusable, dict(roles))
-    wanted = [
-        [(columns[a], columns[b]) for a, b in candidates]
+    linked = {name for link in own for name in link}
+    people = _people(sample.names, unusable, roles)
+    choices = [
+        candidates
         for parts in people
         for candidates in _candidates(parts)
-        if candidates and not all(a in linked and b in linked for a, b in candidates)
+        if not linked.issuperset(chain(*candidates))
     ]
-    widest = max(map(len, wanted), default=1)
-    choices = np.array([(row * widest)[:widest] for row in wanted], int).reshape(-1, widest, 2)
+    links = own + _shortest(sample, choices)
     linked |= {name for parts in people for points in parts.values() for name in points}
-    loose = tuple(name for name in names if name not in linked and name not in unusable)
-    return choices, loose
+    if loose := tuple(name for name in sample.names if name not in linked and name not in unusable):
+        links += _stable(sample, loose, person, unusable)
+    return tuple({frozenset(link): link for link in links}.values())
 
 
 def _people(names: Points, unusable: frozenset[str], roles: Roles) -> list[Parts]:
     """Return each person's parts. Where a point's role and name disagree, the role decides."""
     places = places_of(names)
-    agreeing = {"hand": ("finger", "thumb"), "wrist": ("forearm",), "foot": ("ankle",)}
-    agreeing["back"] = ("lumbar",)
     moved: dict[tuple[str, str], Points] = {}
     for role, points in roles.items():
         side, _, part = role.rpartition("_")
         part = "foot" if part in ("heel", "toe") else part
-        fitting = {(side, kind) for kind in (part, *agreeing.get(part, ()))}
+        fitting = {(side, kind) for kind in (part, *_ALSO.get(part, ()))}
         if others := tuple(n for n in points if (places[n].side, places[n].part) not in fitting):
             moved[side, part] = tuple(dict.fromkeys(moved.get((side, part), ()) + others))
     taken = frozenset(name for points in moved.values() for name in points)
@@ -101,7 +85,7 @@ def _people(names: Points, unusable: frozenset[str], roles: Roles) -> list[Parts
     person = max(people, key=lambda parts: sum(len(playing & set(p)) for p in parts.values()))
     for key, points in moved.items():
         person[key] = person.get(key, ()) + points
-    return list(people)
+    return [*people]
 
 
 def _candidates(parts: Parts) -> Iterator[list[Link]]:
@@ -119,7 +103,7 @@ def _candidates(parts: Parts) -> Iterator[list[Link]]:
             yield from ([(end, other) for other in parent] for end in ends)
         yield list(product(points, parent))
         if len(points) <= 4:
-            yield from ([(a, b)] for i, a in enumerate(points) for b in points[:i])
+            yield from ([pair] for pair in combinations(points, 2))
         else:
             # The nearest before it keeps the part in one piece; the nearest after closes loops.
             for index, name in enumerate(points):
@@ -147,11 +131,12 @@ def _digits(points: Points, hand: Points) -> Iterator[list[Link]]:
             yield [(name, other) for other in finger[:index]]
 
 
-def _shortest(sample: Sample, choices: Ints) -> list[Link]:
-    at = sample.positions[spread(len(sample.positions), _FEW_ROWS)]
-    lengths = mean_of_known(length(at.take(choices[..., 0], 1) - at.take(choices[..., 1], 1)))
-    best = choices[np.arange(len(choices)), np.fmin(lengths, np.inf).argmin(axis=1)]
-    return [(sample.names[a], sample.names[b]) for a, b in best.tolist()]
+def _shortest(sample: Sample, choices: list[list[Link]]) -> list[Link]:
+    """Return the shortest link of each list."""
+    links, at = list(chain(*choices)), sample.positions[spread(len(sample.positions), _FEW_ROWS)]
+    first, second = (at[:, sample.index([link[end] for link in links])] for end in (0, 1))
+    metres = dict(zip(links, np.fmin(mean_of_known(length(first - second)), np.inf), strict=True))
+    return [min(candidates, key=metres.__getitem__) for candidates in choices]
 
 
 def _stable(sample: Sample, loose: Points, person: Points, unusable: frozenset[str]) -> list[Link]:

@@ -14,20 +14,13 @@ Roles: TypeAlias = Mapping[str, Points]
 Parts: TypeAlias = Mapping[tuple[str, str], Points]
 """One person's points by (side, part)."""
 
+_TRUNK = ("back", "pelvis", "head")
+_LIMBS = ("hand", "wrist", "elbow", "shoulder", "hip", "knee", "foot", "heel", "toe")
+ROLES = (*_TRUNK, *(f"{side}_{role}" for side in SIDES for role in _LIMBS))
 # The parts that can take a role, best first.
-_TRUNK = {"back": ("back", "lumbar"), "pelvis": ("pelvis",), "head": ("head",)}
-_LIMBS = {
-    "hand": ("hand",),
-    "wrist": ("wrist",),
-    "elbow": ("elbow",),
-    "shoulder": ("shoulder",),
-    "hip": ("hip",),
-    "knee": ("knee",),
-    "foot": ("ankle", "foot"),
-}
+_PARTS = {"back": ("back", "lumbar"), "foot": ("ankle", "foot")}
 _STAND_INS = (("finger", "hand"), ("thumb", "hand"), ("forearm", "wrist"))
 _FOOT_ENDS = {"heel": HEEL_WORDS, "toe": TOE_WORDS}
-ROLES = (*_TRUNK, *(f"{side}_{role}" for side in SIDES for role in (*_LIMBS, *_FOOT_ENDS)))
 
 
 @lru_cache(maxsize=256)
@@ -53,7 +46,7 @@ def named_roles(names: Points, unusable: frozenset[str]) -> tuple[Roles, ...]:
             side, _, kind = role.rpartition("_")
             if kind in _FOOT_ENDS and (points := _foot_end(parts, places, side, kind)):
                 roles[role] = points
-            for part in (_LIMBS if side else _TRUNK).get(kind, ()):
+            for part in _PARTS.get(kind, (kind,)):
                 points = parts.get((side, part), ())
                 proper = tuple(name for name in points if HELPER.isdisjoint(places[name].words))
                 if points:

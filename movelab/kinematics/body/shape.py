@@ -25,10 +25,8 @@ class BodyShape:
     """
 
     def __init__(self, sample: Sample, names: Sequence[str]) -> None:
-        best_seen = sorted(names, key=lambda name: -sample.seen[sample.columns[name]])[
-            :_MOST_POINTS
-        ]
-        self.names = tuple(sorted(best_seen))
+        best_seen = sorted(names, key=lambda name: -sample.seen[sample.columns[name]])
+        self.names = tuple(sorted(best_seen[:_MOST_POINTS]))
         columns = sample.index(self.names)
         rows = spread(len(sample.positions), ROWS_FOR_DISTANCES)
         self.positions = sample.positions[rows][:, columns]

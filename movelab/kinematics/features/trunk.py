@@ -1,6 +1,7 @@
 """The frame of the trunk. Where no trunk was recorded, the limbs' mean place is used instead."""
 
 from collections.abc import Iterable, Mapping
+from functools import reduce
 
 import numpy as np
 
@@ -42,13 +43,9 @@ def trunk_frame(
         upward, rightward = _from_plate(marks, at, up, rightward)
     if rightward is None:
         rightward = _stance(marks, at, up, window)
-    if upward is None:
-        upward = up
-    axes = frame_from(rightward, upward)
-    if axes.ndim == 2:
-        axes = np.tile(axes, (frames, 1, 1))
+    axes = frame_from(np.broadcast_to(rightward, (frames, 3)), up if upward is None else upward)
     if trunk.origins:
-        origin = _followed([at[group] for group in trunk.origins])
+        origin = reduce(_patched, (at[group] for group in trunk.origins))
     elif marks.roles:
         limbs = np.stack([at[group] for group in marks.roles.values()], axis=1)
         origin = _running_mean(centre_of(limbs), window)
@@ -61,33 +58,22 @@ def trunk_frame(
 
 def _direction(arrows: Iterable[Arrow], at: Mapping[Points, Floats]) -> Floats | None:
     """Return (frames, 3) along the best arrow that is seen."""
-    direction: Floats | None = None
-    for tail, head in arrows:
-        arrow = at[head] - at[tail]
-        direction = arrow if direction is None else _patched(unit(direction), unit(arrow))
-        if not np.isnan(direction).any():
-            return direction
-    return None if direction is None else _interpolated(direction)
-
-
-def _followed(origins: list[Floats]) -> Floats:
-    origin = origins[0]
-    for other in origins[1:]:
-        if not np.isnan(origin).any():
-            break
-        origin = _patched(origin, other)
-    return origin
+    directions = [unit(at[head] - at[tail]) for tail, head in arrows]
+    return _interpolated(reduce(_patched, directions)) if directions else None
 
 
 def _patched(values: Floats, substitute: Floats) -> Floats:
     """Return `values` with gaps filled from a substitute, which is shifted to meet them."""
-    offset = _interpolated(values - substitute)
-    return np.where(np.isnan(values), substitute + (0 if offset is None else offset), values)
+    if not np.isnan(values).any():
+        return values
+    offset = np.nan_to_num(bridged(values - substitute))
+    return np.where(np.isnan(values), substitute + offset, values)
 
 
 def _interpolated(values: Floats) -> Floats | None:
     """Return (frames, 3) with gaps filled by straight lines, or None if all are NaN."""
-    return None if np.isnan(values).all() else bridged(values)
+    lost = np.isnan(values)
+    return None if lost.all() else bridged(values) if lost.any() else values
 
 
 def _from_plate(

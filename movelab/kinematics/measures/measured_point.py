@@ -18,10 +18,10 @@ WORKING: Final = ("hand", "wrist")
 
 # The parts that can be proposed, each with the roles that can stand for it, best first.
 _PARTS: Final = {
-    **{f"{s}_hand": tuple(f"{s}_{r}" for r in ("hand", "wrist", "elbow")) for s in SIDES[::-1]},
-    **{
-        f"{s}_foot": tuple(f"{s}_{r}" for r in ("foot", "heel", "toe", "knee")) for s in SIDES[::-1]
-    },
+    "right_hand": ("right_hand", "right_wrist", "right_elbow"),
+    "left_hand": ("left_hand", "left_wrist", "left_elbow"),
+    "right_foot": ("right_foot", "right_heel", "right_toe", "right_knee"),
+    "left_foot": ("left_foot", "left_heel", "left_toe", "left_knee"),
     "hand": WORKING,
     "trunk": ("pelvis", "back", "head"),
 }
@@ -77,9 +77,8 @@ def propose_point(
 
     def weighted(part: str) -> float:
         is_followed = not followed.isdisjoint(_PARTS["right_hand" if part == "hand" else part])
-        preference = (_BY_DEFAULT if driver == "hand" else _FOLLOWED) ** is_followed * _NAMED ** (
-            side_of_point(part) in sides
-        )
+        preference = (_BY_DEFAULT if driver == "hand" else _FOLLOWED) if is_followed else 1
+        preference *= _NAMED if side_of_point(part) in sides else 1
         # The geometric mean is low if a part rests in some recordings, as a left-hander's right.
         return geometric_mean(steps[part]) * _HANDICAP.get(part, 1.0) * preference
 

@@ -80,7 +80,7 @@ def measure_movement(
         "peak_speed_m_s": _over(np.maximum, speed, starts, ends),
         "mean_speed_m_s": mean_speed,
         "straightness": direct / np.where(along > 0, along, np.nan),
-        "gap_share": _over(np.add, hidden.astype(float), starts, ends) / (ends - starts),
+        "gap_share": _over(np.add, hidden, starts, ends) / (ends - starts),
         "time_since_last_s": np.r_[np.nan, np.diff(starts) / rate],
         "distance_since_last_m": np.r_[np.nan, length(np.diff(path[starts], axis=0))],
     }
@@ -123,8 +123,7 @@ def _samples(curve: Curve, seconds: Floats) -> Ints:
 
 
 def _over(operation: np.ufunc, values: Floats, starts: Ints, stops: Ints) -> Floats:
-    """Reduce the last axis from each start to its stop. An empty stretch gives NaN."""
+    """Reduce (samples,) values from each start to its stop. An empty stretch gives NaN."""
     # reduceat cannot take the index after the last value, so one more value is added.
-    padded = np.concatenate([values, np.zeros((*values.shape[:-1], 1))], axis=-1)
-    reduced = operation.reduceat(padded, np.column_stack([starts, stops]).ravel(), axis=-1)
-    return np.where(stops > starts, reduced[..., ::2], np.nan)
+    reduced = operation.reduceat(np.append(values, 0.0), np.column_stack([starts, stops]).ravel())
+    return np.where(stops > starts, reduced[::2], np.nan)

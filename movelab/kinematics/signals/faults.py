@@ -9,7 +9,6 @@ from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from movelab.core import Floats, Ints, Mask, Recording, runs
 from movelab.kinematics.body.point_names import ARM, LEG, Place, places_of
@@ -88,9 +87,7 @@ def _jumps(path: Floats, rate: float) -> tuple[Ints, Floats]:
     least = max(_NOISE + _ACCELERATION / rate**2, _RARE * usual_change)
     rows = np.flatnonzero(length(steps) > least)
     padded = np.pad(steps, ((2, 2), (0, 0)), constant_values=np.nan)
-    around = np.sort(sliding_window_view(padded, 5, axis=0)[rows], axis=2)
-    middle = (np.isfinite(around).sum(axis=2, keepdims=True) - 1) // 2
-    usual = np.take_along_axis(around, middle, axis=2)[..., 0]
+    usual = _median(padded[rows + np.arange(5)[:, None]])
     jumps = steps[rows] - usual
     large = length(jumps) > np.maximum(least, _STEPS * length(usual))
     return rows[large] + 1, jumps[large]
@@ -124,6 +121,6 @@ def _are_joined(one: Place, other: Place) -> bool:
 
 
 def _median(values: Floats) -> Floats:
-    """Return the median of each column without NaN. Unlike `np.nanmedian`, it never warns."""
+    """Return the median along axis 0 without NaN. Unlike `np.nanmedian`, it never warns."""
     middle = np.maximum(np.isfinite(values).sum(axis=0) - 1, 0) // 2
-    return np.asarray(np.sort(values, axis=0)[middle, np.arange(values.shape[1])])
+    return np.asarray(np.take_along_axis(np.sort(values, axis=0), middle[None], axis=0)[0])

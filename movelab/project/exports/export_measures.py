@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from movelab.core import Floats, Progress, part_of, silent
+from movelab.core import Floats, Progress, counted, part_of, silent
 from movelab.formats.labels import write_csv
 from movelab.formats.labels.listing import Item
 from movelab.formats.labels.segment_table import HEADER, table_rows
@@ -36,6 +36,7 @@ from movelab.project.recordings.curve_access import load_comparable, load_curve,
 from movelab.project.storage.records import StoredSegment
 
 MEASURED = "measured_person", "measured_role", "measured_points"
+PEAK_SPEED = [measure.name for measure in MEASURES].index("peak_speed_m_s")
 _UNITS_IN_NAMES = str.maketrans({"°": "deg", "²": "2", "µ": "u", "%": "percent"})
 
 
@@ -122,7 +123,13 @@ def measure_selection(selection: Selection, progress: Progress = silent) -> Meas
     for curve in selection.curves:
         _check_curve(study, lanes, curve)
     selection.notes.extend(_proposals(lanes))
-    return measure_lanes(study, lanes, selection.curves, progress)
+    table = measure_lanes(study, lanes, selection.curves, progress)
+    if empty := int(np.isnan(table.values[:, PEAK_SPEED]).sum()):
+        selection.notes.append(
+            f"{counted(empty, 'segment')} of {len(table.values):,} got no speed: the measured "
+            "point was missing, hidden for long, or tracked wrongly, as when it jumps."
+        )
+    return table
 
 
 def _proposals(lanes: Sequence[LaneSpans]) -> Iterator[str]:
@@ -187,9 +194,8 @@ def _measure_lane(study: Study, lane: LaneSpans) -> tuple[Floats, list[tuple[str
         role = point_for(lane.points, label)
         points = points_in(study, lane.recording, lane.track, role)
         texts[label] = person, role, " + ".join(points)
-        for name, found in measure_movement(
-            *path_of(points), rate, starts[own], stops[own]
-        ).items():
+        measures = measure_movement(*path_of(points), rate, starts[own], stops[own])
+        for name, found in measures.items():
             # Segments without a class are no repetitions of each other.
             if (label and label in lane.points) or "since_last" not in name:
                 values[name][own] = found

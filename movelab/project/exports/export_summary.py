@@ -1,7 +1,6 @@
 """The mean and standard deviation of each measure, by label and person."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,8 +8,7 @@ import numpy as np
 
 from movelab.core import Floats, Mask, Progress
 from movelab.formats.labels import write_csv
-from movelab.kinematics.measures.segment_measures import MEASURES
-from movelab.project.exports.export_measures import measure_selection, number_cell
+from movelab.project.exports.export_measures import PEAK_SPEED, measure_selection, number_cell
 from movelab.project.exports.selection import Selection, has_label
 from movelab.project.storage.records import SUGGESTED
 
@@ -19,7 +17,6 @@ _FIRST_COLUMNS = (
     *("track", "label", "subject", "count", "suggested", "with_gaps", "total_duration_s"),
     "measured_role",
 )
-_SPEED = [measure.name for measure in MEASURES].index("peak_speed_m_s")
 
 
 def write_summary(selection: Selection, path: Path, progress: Progress) -> None:
@@ -31,11 +28,9 @@ def write_summary(selection: Selection, path: Path, progress: Progress) -> None:
     table = measure_selection(selection, progress)
     items = [item for listing in selection.listings.values() for item in listing.items]
     suggested = np.array([item.origin == SUGGESTED for item in items])
-    groups: dict[tuple[str, str, str], dict[str, list[int]]] = defaultdict(
-        lambda: defaultdict(list)
-    )
+    groups: dict[tuple[str, str, str], dict[str, list[int]]] = {}
     for index, (item, (person, role, _)) in enumerate(zip(items, table.measured, strict=True)):
-        groups[item.track, item.label, role][person].append(index)
+        groups.setdefault((item.track, item.label, role), {}).setdefault(person, []).append(index)
     titles = (f"{column.name}_{what}" for column in table.columns for what in ("mean", "sd"))
     rows = (
         (track, label, person, *_statistics(table.values[indices], suggested[indices], role))
@@ -49,7 +44,7 @@ def write_summary(selection: Selection, path: Path, progress: Progress) -> None:
 
 
 def _statistics(values: Floats, suggested: Mask, role: str) -> Iterator[object]:
-    yield from (len(values), int(suggested.sum()), int(np.isnan(values[:, _SPEED]).sum()))
+    yield from (len(values), int(suggested.sum()), int(np.isnan(values[:, PEAK_SPEED]).sum()))
     yield from (round(math.fsum(values[:, 0]), 6), role)
     for column in values.T:
         known = column[~np.isnan(column)]

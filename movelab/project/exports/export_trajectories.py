@@ -1,10 +1,9 @@
 """Each label's movements as demonstrations, in the shapes that `movement_primitives` takes."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
-from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,6 +16,7 @@ from movelab.formats.labels.listing import Item, Listing
 from movelab.kinematics import DRIVERS, Body, Pose, driving_points, pose
 from movelab.kinematics.body.roles import Points, hand_points
 from movelab.kinematics.curves import CurveError, find_curve
+from movelab.kinematics.vectors import dot, seen_from, unit
 from movelab.project.exports.measured_points import MeasuredPoint, measured_points, points_in
 from movelab.project.exports.selection import Selection, has_class
 from movelab.project.recordings.curve_access import load_path
@@ -55,8 +55,13 @@ def write_trajectories(
     """
     selection = selection.only(has_class)
     by_label: dict[tuple[str, str], list[_Demo]] = defaultdict(list)
-    for demo in _demos(selection, in_body, part_of(progress, 0, 0.8)):
-        by_label[demo.item.track, demo.item.label].append(demo)
+    study, measured = selection.study, lru_cache(partial(measured_points, selection.study))
+    for name in selection.points:
+        _check_point(selection, name)
+    for key, listing in selection.each(part_of(progress, 0, 0.8)):
+        for track in map(study.track_named, dict.fromkeys(item.track for item in listing.items)):
+            for demo in _demos(selection, key, track, measured(track.id), in_body):
+                by_label[track.name, demo.item.label].append(demo)
     several = len({track for track, _ in by_label}) > 1
     stems = file_stems(f"{track} - {label}" if several else label for track, label in by_label)
     rows = []
@@ -91,28 +96,13 @@ def check_leftovers(folder: Path, written: Sequence[Path]) -> None:
             )
 
 
-def _demos(selection: Selection, in_body: bool, progress: Progress) -> Iterator[_Demo]:
-    study, measured = selection.study, lru_cache(partial(measured_points, selection.study))
-    for name in selection.points:
-        _check_point(selection, name)
-    for key, listing in selection.each(progress):
-        for name, items in groupby(listing.items, lambda item: item.track):
-            track = study.track_named(name)
-            yield from _lane_demos(
-                selection, key, track, list(items), measured(track.id), in_body=in_body
-            )
-
-
-def _lane_demos(
-    selection: Selection,
-    key: int,
-    track: Track,
-    items: list[Item],
-    measured: Mapping[str, MeasuredPoint],
-    *,
-    in_body: bool,
+def _demos(
+    selection: Selection, key: int, track: Track, measured: dict[str, MeasuredPoint], in_body: bool
 ) -> Iterator[_Demo]:
-    """A track that follows several parts keeps them all, unless a label's point was chosen."""
+    """Yield those of one recording and track.
+
+    A track that follows several parts keeps them all, unless a label's point was chosen.
+    """
     study = selection.study
     recording, body = study.load(key), study.body(key, track.id)
     posture = pose(recording, body)
@@ -127,7 +117,7 @@ def _lane_demos(
         for index, group in enumerate(groups):
             found[:, index] = load_path(study, key, group)[0]
         if in_body:
-            found = np.einsum("fgi,fij->fgj", found - posture.origin[:, None], posture.axes)
+            found = seen_from(posture.axes[:, None], found - posture.origin[:, None])
         return found, _hand_orientations(recording, body, posture, groups, in_body)
 
     @lru_cache
@@ -138,7 +128,7 @@ def _lane_demos(
         return measured[label].name, (points,) * bool(points)
 
     chosen = paths(tuple(_named(recording, body, name) for name in selection.points))[0]
-    for item in items:
+    for item in (item for item in listing.items if item.track == track.name):
         role, groups = followed(item.label)
         path, orientations = paths(groups)
         rows = slice(item.start, max(item.stop, item.start + 1))
@@ -176,14 +166,12 @@ def _hand_orientations(
     roles = body.roles_in(recording)
     for side, directions in posture.hand_axes.items():
         if directions.shape[1] == 2 and tuple(groups) == (hand_points(roles, side),):
-            fingers, thumb = directions[:, 0].astype(float), directions[:, 1]
-            normal = np.cross(fingers, thumb)
-            axes = np.stack([fingers, np.cross(normal, fingers), normal], axis=2)
+            fingers, thumb = directions.swapaxes(0, 1)
+            axes = np.stack([fingers, thumb, np.cross(fingers, thumb)], axis=2)
             axes = axes if in_body else posture.axes @ axes
-            known = np.linalg.norm(np.nan_to_num(axes), axis=1).min(axis=1) > 1e-6
-            if known.any():
-                unit = axes[known] / np.linalg.norm(axes[known], axis=1, keepdims=True)
-                quaternions[known] = Rotation.from_matrix(unit).as_quat(True, scalar_first=True)
+            if (known := np.linalg.det(np.nan_to_num(axes)) > 0.5).any():
+                turns = Rotation.from_matrix(axes[known])
+                quaternions[known] = turns.as_quat(True, scalar_first=True)
     return quaternions
 
 
@@ -218,29 +206,25 @@ def _arrays(demos: Sequence[_Demo], point_names: Sequence[str]) -> dict[str, Any
         "part": [demo.item.part or 0 for demo in demos],
     }
     if point_names:
-        points = [_resampled(demo.points.reshape(len(demo.path), -1), steps) for demo in demos]
-        arrays["points"] = np.reshape(points, (len(demos), steps, -1, 3))
+        arrays["points"] = [_resampled(demo.points, steps) for demo in demos]
         arrays["point_names"] = list(point_names)
-    quaternions = np.array(
-        [_resampled(_without_sign_flips(demo.orientations), steps) for demo in demos]
-    )
+    quaternions = np.array([_resampled(_unflipped(demo.orientations), steps) for demo in demos])
     quaternions[np.isnan(quaternions).any(axis=(1, 2))] = np.nan
     if len(known := quaternions[~np.isnan(quaternions[:, 0, 0])]):
         # Demonstrations can be averaged only if they agree on the quaternion's sign.
         quaternions *= np.where(quaternions[:, 0] @ known[0, 0] < 0, -1, 1)[:, None, None]
-        unit = quaternions / np.linalg.norm(quaternions, axis=2, keepdims=True)
-        arrays["pose"] = np.concatenate([paths, unit], axis=2)
+        arrays["pose"] = np.concatenate([paths, unit(quaternions)], axis=2)
     return arrays
 
 
-def _without_sign_flips(quaternions: Floats) -> Floats:
-    flips = np.cumsum(np.einsum("fi,fi->f", quaternions[1:], quaternions[:-1]) < 0) % 2
+def _unflipped(quaternions: Floats) -> Floats:
+    """Return (rows, 4) quaternions without changes of sign from one row to the next."""
+    flips = np.cumsum(dot(quaternions[1:], quaternions[:-1]) < 0) % 2
     return np.concatenate([quaternions[:1], quaternions[1:] * (1 - 2 * flips[:, None])])
 
 
 def _resampled(values: Floats, steps: int) -> Floats:
-    if len(values) == 1:
-        return values
+    """Return (steps, ...) from (rows, ...), by straight lines between the rows."""
     place = np.linspace(0, len(values) - 1, steps)
-    row = np.minimum(place.astype(int), len(values) - 2)
-    return np.asarray(values[row] + (place - row)[:, None] * (values[row + 1] - values[row]))
+    before, after = values[np.floor(place).astype(int)], values[np.ceil(place).astype(int)]
+    return np.asarray(before + ((after - before).T * (place % 1)).T)

@@ -93,15 +93,10 @@ def _examples(
         by_recording[segment.recording].append((segment.start, segment.stop))
     keys = list(by_recording)
     for key in (keys[index] for index in spread(len(keys), _MOST_RECORDINGS)):
-        starts, stops = np.array(by_recording[key])[
-            spread(len(by_recording[key]), _MOST_SEGMENTS)
-        ].T
+        own = np.array(by_recording[key])
+        starts, stops = own[spread(len(own), _MOST_SEGMENTS)].T
         reach = (starts == stops) * _AROUND_EVENTS_SECONDS * study.recordings[key].rate
-        rows = (
-            np.linspace(starts - reach, stops + reach, _ROWS_A_SEGMENT + 2)[1:-1]
-            .astype(int)
-            .ravel()
-        )
+        rows = np.linspace(starts - reach, stops + reach, _ROWS_A_SEGMENT + 2)[1:-1]
         with suppress(ReadError):
             if body := study.followed_body(key, track):
-                yield study.load(key), body, rows
+                yield study.load(key), body, rows.astype(int).ravel()

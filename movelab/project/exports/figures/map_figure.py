@@ -1,9 +1,5 @@
 """The map of a track's segments, on which similar movements lie close together."""
 
-from __future__ import annotations
-
-from functools import partial
-
 import numpy as np
 
 from movelab.core import ExportError, Progress
@@ -11,12 +7,7 @@ from movelab.learning.evaluation.report.report_figures import MOST_IN_LEGEND, sc
 from movelab.learning.evaluation.report.report_style import shown
 from movelab.project.editing.study import Study
 from movelab.project.exports.export_measures import number_cell
-from movelab.project.exports.figures.print_figure import (
-    NO_LABEL_COLOUR,
-    FigureRequest,
-    NumberTable,
-    PrintFigure,
-)
+from movelab.project.exports.figures.print_figure import NO_LABEL_COLOUR, FigureRequest, PrintFigure
 from movelab.project.exports.figures.profiles import NO_PERSON
 from movelab.project.storage.records import SUGGESTED
 
@@ -48,5 +39,5 @@ def map_figure(study: Study, request: FigureRequest, progress: Progress) -> Prin
     keys += [(NO_LABEL_COLOUR, "no label")] * (None in labels)
     keys += [("none", "pale: suggested")] * bool(suggested.any())
     order = [*study.people, NO_PERSON]
-    draw = partial(scatter_figure, places[present], fills, people, order, keys, in_front)
-    return PrintFigure(draw, {"": NumberTable(_HEADER, rows)})
+    figure = scatter_figure(places[present], fills, people, order, keys, in_front)
+    return PrintFigure(figure, {"": (_HEADER, rows)})

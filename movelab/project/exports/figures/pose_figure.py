@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,7 +12,7 @@ from movelab.kinematics import Body, driving_points, pose, trajectory
 from movelab.learning.evaluation.report.report_style import WIDTH, new_figure
 from movelab.project.editing.study import Study
 from movelab.project.exports.export_measures import number_cell
-from movelab.project.exports.figures.print_figure import FigureRequest, NumberTable, PrintFigure
+from movelab.project.exports.figures.print_figure import FigureRequest, PrintFigure
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -44,9 +43,8 @@ def pose_figure(study: Study, request: FigureRequest, progress: Progress) -> Pri
         for row, places in zip(rows.tolist(), positions, strict=True)
         for name, place in zip(index, places, strict=True)
     )
-    table = NumberTable(("time_s", "point", "x_m", "y_m", "z_m"), numbers)
-    draw = partial(_draw, positions @ view, links, shown, np.array(paths), rows, stored.rate)
-    return PrintFigure(draw, {"": table})
+    figure = _draw(positions @ view, links, shown, np.array(paths), rows, stored.rate)
+    return PrintFigure(figure, {"": (("time_s", "point", "x_m", "y_m", "z_m"), numbers)})
 
 
 def _view(poses: Recording, body: Body) -> Floats:

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from movelab.core import ExportError, Floats
 from movelab.core.arguments import as_names
-from movelab.kinematics.curves import Curve
-from movelab.project.editing.cuts import speed_curve
 from movelab.project.editing.study import Study
-from movelab.project.recordings.curve_access import load_curve
 from movelab.project.storage.records import StoredRecording, StoredSegment
 
 if TYPE_CHECKING:
@@ -57,14 +54,6 @@ class FigureRequest:
         for field in ("curves", "labels", "with_tracks"):
             object.__setattr__(self, field, as_names(getattr(self, field)))
 
-    def curve(self, study: Study, recording: int, key: str) -> Curve:
-        """Return a recording's curve by its key, which may also be TRACK_SPEED."""
-        track = study.track_named(self.track)
-        if key != TRACK_SPEED:
-            return load_curve(study, recording, key, track.id)
-        values = speed_curve(study, recording, track.driver, track.id)
-        return Curve(key, "Speed", "m/s", study.recordings[recording].rate, values)
-
     def chosen_part(self, study: Study) -> tuple[StoredRecording, int, int]:
         """Return the chosen recording, and the start and stop row of the chosen part."""
         if self.recording is None and len(study.recordings) != 1:
@@ -86,18 +75,11 @@ class FigureRequest:
         return suggestion.label if suggestion else segment.label
 
 
-class NumberTable(NamedTuple):
-    """The column names and the rows of a CSV file."""
-
-    header: Sequence[str]
-    rows: Iterable[Sequence[object]]
-
-
 class PrintFigure(NamedTuple):
-    """A figure that is yet to be drawn, and its numbers by what is added to its file's name."""
+    """A figure, and the header and rows of its CSV files by what is added to its file's name."""
 
-    draw: Callable[[], Figure]
-    tables: Mapping[str, NumberTable]
+    figure: Figure
+    tables: Mapping[str, tuple[Sequence[str], Iterable[Sequence[object]]]]
 
 
 def axis_title(title: str, unit: str) -> str:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import textwrap
 from collections.abc import Iterator, Sequence
-from functools import partial
 from typing import TYPE_CHECKING
 
 from movelab.core import ExportError, Progress, part_of
@@ -13,12 +12,7 @@ from movelab.learning.evaluation.report.report_style import WIDTH, legend, new_f
 from movelab.project.editing.study import Study
 from movelab.project.exports.export_measures import number_cell
 from movelab.project.exports.export_summary import EVERYONE
-from movelab.project.exports.figures.print_figure import (
-    TRACK_SPEED,
-    FigureRequest,
-    NumberTable,
-    PrintFigure,
-)
+from movelab.project.exports.figures.print_figure import TRACK_SPEED, FigureRequest, PrintFigure
 from movelab.project.exports.figures.profiles import Panel, Traces, collect_traces, legend_of
 
 if TYPE_CHECKING:
@@ -42,8 +36,8 @@ def profile_figure(study: Study, request: FigureRequest, progress: Progress) -> 
         )
     step = "time_s" if curves[0].of_events else "percent"
     header = "curve", "unit", "label", "subject", "segments", step, "mean", "sd"
-    table = NumberTable((*header, "track", "measured_role"), _rows(curves, blocks))
-    return PrintFigure(partial(_draw, curves, blocks), {"": table})
+    table = (*header, "track", "measured_role"), _rows(curves, blocks)
+    return PrintFigure(_draw(curves, blocks), {"": table})
 
 
 def _rows(curves: list[Traces], blocks: list[list[Panel]]) -> Iterator[Sequence[object]]:
