@@ -29,7 +29,7 @@ def unit(vectors: Floats) -> Floats:
 
 def cross(a: Floats, b: Floats) -> Floats:
     """Return (..., 3) cross products. It is several times quicker than `np.cross`."""
-    product = np.empty_like(max(a, b, key=lambda one: (one.size, one.ndim)), np.result_type(a, b))
+    product = np.empty(np.broadcast_shapes(a.shape, b.shape), np.result_type(a, b), order="F")
     for x, y, z in ((0, 1, 2), (1, 2, 0), (2, 0, 1)):
         product[..., x] = a[..., y] * b[..., z] - a[..., z] * b[..., y]
     return product
