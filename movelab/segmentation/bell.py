@@ -38,7 +38,7 @@ class Bells:
         self._finest = Humps.of(driver.speed).joined(self._strengths, _split(-1.0))
         self._usual = self._finest.joined(self._strengths, SPLIT)
 
-    def movements(self, settings: Settings) -> Ints:
+    def __call__(self, settings: Settings) -> Ints:
         """Return the (n, 2) start and stop rows of the movements, in order."""
         driver, split = self._driver, _split(settings.coarseness)
         humps = self._finest.joined(self._strengths, split) if split < SPLIT else self._usual

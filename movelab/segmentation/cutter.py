@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from functools import partial
-from typing import Final, NamedTuple, Protocol
+from typing import Final, NamedTuple
 
 import numpy as np
 
@@ -18,18 +18,15 @@ from movelab.segmentation.settings import DEFAULTS, Settings
 from movelab.segmentation.vmci import ChangePoints
 
 
-class PreparedMethod(Protocol):
-    """A method that has done its slow work on one driver's path."""
-
-    def movements(self, settings: Settings) -> Ints:
-        """Return (n, 2) start and stop rows, in order. None reaches into a long gap."""
-
-
 class CuttingMethod(NamedTuple):
-    """One line of `METHODS`: its name in the window, and the function that prepares it."""
+    """One line of `METHODS`: its name in the window, and the function that does its slow work.
+
+    That returns a quick function from settings to the (n, 2) start and stop rows of the movements.
+    They are in order, and none reaches into a long gap.
+    """
 
     title: str
-    prepare: Callable[[DriverPath, Progress], PreparedMethod]
+    prepare: Callable[[DriverPath, Progress], Callable[[Settings], Ints]]
 
 
 class SegmentUnit(NamedTuple):
@@ -85,7 +82,7 @@ class Cutter:
         _require(unit, UNITS, "unit")
         if (join := UNITS[unit].join) is None:
             return np.array([[0, self.frames]])
-        intervals = join(self._method.movements(settings), self.driver, settings)
+        intervals = join(self._method(settings), self.driver, settings)
         return shifted(intervals, self.driver, settings)
 
 

@@ -53,14 +53,14 @@ class ChangePoints:
                 found.append(rows[path])
         self._borders = [np.unique(np.concatenate(found)) for found in borders]
 
-    def movements(self, settings: Settings) -> Ints:
+    def __call__(self, settings: Settings) -> Ints:
         """Return (n, 2) start and stop rows.
 
         The model has no rests. A segment counts as a rest if it lies mostly outside the bells,
         and holds the middle of none.
         """
         rows = self._borders[np.abs(COARSENESS - settings.coarseness).argmin()]
-        bells = self._bells.movements(Settings(rest_speed=settings.rest_speed))
+        bells = self._bells(Settings(rest_speed=settings.rest_speed))
         if not len(bells):
             return bells
         ends = np.cumsum(np.diff(bells))

@@ -44,6 +44,15 @@ class Place:
         same = (self.owner, self.side, self.part) == (other.owner, other.side, other.part)
         return same and bool(self.part)
 
+    def bends_from(self, other: "Place") -> bool | None:
+        """Return whether a joint lies between two places on a limb; None if not on one limb."""
+        for limb in (ARM[1:-2], LEG):
+            if {self.part, other.part} <= {*limb} and self.side == other.side:
+                # Joints and bones alternate, and a joint belongs to the bones on both its sides.
+                first, second = limb.index(self.part), limb.index(other.part)
+                return abs(first - second) > (1 if first % 2 else 2)
+        return None
+
 
 @lru_cache(maxsize=256)
 def places_of(names: tuple[str, ...]) -> Mapping[str, Place]:

@@ -80,7 +80,7 @@ def measure_movement(
         "peak_speed_m_s": _over(np.maximum, speed, starts, ends),
         "mean_speed_m_s": mean_speed,
         "straightness": direct / np.where(along > 0, along, np.nan),
-        "gap_share": _over(np.add, hidden, starts, ends) / (ends - starts),
+        "gap_share": _over(np.add, hidden.astype(float), starts, ends) / (ends - starts),
         "time_since_last_s": np.r_[np.nan, np.diff(starts) / rate],
         "distance_since_last_m": np.r_[np.nan, length(np.diff(path[starts], axis=0))],
     }

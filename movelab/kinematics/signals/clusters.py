@@ -31,8 +31,6 @@ _FARTHEST_MATE = 0.45
 _TOLERANCE = 0.012
 # Things at rest keep their distances too: a mate must have followed this many times as far.
 _FOLLOWED = 8
-# For a moment a whole arm can move as one. So the two must be seen for this share, or this long.
-_PROOF_SHARE, _PROOF_SECONDS = 1 / 3, 2.0
 # Two mates leave the turn about their line open, so they carry only a near marker, and not far.
 _PAIR_REACH = 0.08
 _PAIR_SECONDS = 1.0
@@ -44,7 +42,7 @@ class _Carriers(NamedTuple):
     Attributes:
         usable: (points,) whether the point has such mates.
         columns: (points, 1 + k) in the recording: the point's own, and then those of the mates.
-        sides: (points, k) the usual distances between the mates.
+        sides: (points, k) the usual distance from each mate to the one before it.
         place: (points, 3) the point's usual place in the frame of three mates; None for two.
     """
 
@@ -91,27 +89,26 @@ def _cluster(recording: Recording, column: int, hidden: Mask) -> tuple[list[int]
 
     `hidden` is (frames,), and true where the point is missing.
     """
-    rows, frames = spread(len(hidden), _SAMPLE_ROWS), len(hidden)
+    rows = spread(len(hidden), _SAMPLE_ROWS)
     if hidden[rows].mean() >= _SELDOM:
         seen = np.flatnonzero(~hidden)
-        rows, frames = seen[spread(len(seen), _SAMPLE_ROWS)], len(seen)
+        rows = seen[spread(len(seen), _SAMPLE_ROWS)]
     sample = positions_at(recording, rows)
     distances = length(sample - sample[:, [column]])
     distance, slack = mean_and_deviation(distances)
     close = (slack < _TOLERANCE) & (distance < _FARTHEST_MATE) & (distance > 1e-3)
-    together = np.isfinite(distances).sum(axis=0)
-    near = np.flatnonzero(close & (together >= _FEWEST_ROWS))
+    near = np.flatnonzero(close & (np.isfinite(distances).sum(axis=0) >= _FEWEST_ROWS))
     near = near[np.argsort((slack + 0.01 * distance)[near], kind="stable")]
     travel = length(mean_and_deviation(sample[:, near])[1])
     followed = travel > np.maximum(_FOLLOWED * slack[near], _TOLERANCE)
-    enough = min(_PROOF_SHARE * len(hidden), _PROOF_SECONDS * recording.rate)
-    followed &= together[near] * frames >= enough * len(rows)
     names = tuple(recording.point_names)
     places, own = places_of(names), names[column]
     mates = [
         mate
         for mate, has_followed in zip(near.tolist(), followed, strict=True)
         if recording.unmeasured.isdisjoint((own, names[mate]))
+        # A limb can move as one while the point is seen, and bend while it is hidden.
+        and not places[own].bends_from(places[names[mate]])
         and (has_followed or places[own].shares_part(places[names[mate]]))
     ]
     cluster = [column, *mates[:_MOST_MATES]]
@@ -124,9 +121,10 @@ def _carriers(members: Ints, sample: Floats) -> Iterator[_Carriers]:
     `members` is (points, 1 + mates) from `_cluster`, and `sample` is (rows, points, 1 + mates, 3).
     """
     points = np.arange(len(members))
+    apart = mean_of_known(length(sample[:, :, :, None] - sample[:, :, None]))
 
     def of(usable: Mask, mates: Ints, place: Floats | None) -> _Carriers:
-        sides = mean_of_known(_sides(np.asfortranarray(sample[:, points[:, None], mates])))
+        sides = apart[points[:, None], mates, np.roll(mates, 1, axis=1)]
         columns = np.column_stack([members[:, 0], members[points[:, None], mates]])
         return _Carriers(usable, columns, sides, place)
 
@@ -140,7 +138,7 @@ def _carriers(members: Ints, sample: Floats) -> Iterator[_Carriers]:
     good &= np.isfinite(local[..., 0]).sum(axis=0) >= _FEWEST_ROWS
     for best in np.argsort(np.where(good, length(deviation), np.inf)).T[:_MOST_TRIADS]:
         yield of(good[points, best], triads[best], usual[points, best])
-    near = mean_of_known(length(sample[:, :, 1:] - sample[:, :, :1])) < _PAIR_REACH
+    near = apart[:, 0, 1:] < _PAIR_REACH
     order = np.argsort(~near, kind="stable")
     for pair in combinations(range(3), 2):
         yield of(near.sum(axis=1) > pair[1], 1 + order[:, pair], None)
@@ -153,8 +151,8 @@ def _carried(recording: Recording, carriers: _Carriers, hidden: Missing) -> Floa
     # (n, 3, 1 + k, 3): the point and its mates in the sample's row, and at the ends of its gap.
     at = np.asfortranarray(recording.positions[rows[..., None], columns[:, None]])
     own, *mates = np.moveaxis(at, 2, 0)
-    errors = np.abs(_sides(at[:, 0, 1:]) - carriers.sides[hidden.columns])
-    fits = errors.max(axis=1) < 2 * _TOLERANCE
+    sides = length(at[:, 0, 1:] - np.roll(at[:, 0, 1:], 1, axis=1))
+    fits = np.abs(sides - carriers.sides[hidden.columns]).max(axis=1) < 2 * _TOLERANCE
     if carriers.place is None:
         middle, line = (mates[0] + mates[1]) / 2, unit(mates[1] - mates[0])
         offsets = (own - middle)[:, 1:]
@@ -176,8 +174,3 @@ def _carried(recording: Recording, carriers: _Carriers, hidden: Missing) -> Floa
 def _frame(first: Floats, second: Floats, third: Floats) -> tuple[Floats, Floats]:
     """Return the (..., 3) origin and the (..., 3, 3) axes that three points fix."""
     return (first + second + third) / 3, frame_from(third - first, second - first)
-
-
-def _sides(corners: Floats) -> Floats:
-    """Return the (..., k) distances from each of (..., k, 3) points to the one before it."""
-    return length(corners - np.roll(corners, 1, axis=-2))

@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 
 from movelab.core import Floats, Ints, Mask, Recording, runs
-from movelab.kinematics.body.point_names import ARM, LEG, Place, places_of
+from movelab.kinematics.body.point_names import Place, places_of
 from movelab.kinematics.body.sampling import columns_of, positions_at, spread
 from movelab.kinematics.signals.gaps import LONGEST_BRIDGE_SECONDS
 from movelab.kinematics.vectors import length
@@ -34,22 +34,27 @@ def without_faults(recording: Recording, points: Sequence[str]) -> Recording:
 
     Its gaps must not have been filled yet. If there is no fault, the same object is returned.
     """
-    columns = [columns_of(tuple(recording.point_names))[name] for name in points]
-    faults = {column: wrong for column in columns if (wrong := _faults(recording, column)).any()}
+    names, positions = tuple(recording.point_names), recording.positions
+    places = list(places_of(names).values())
+    sample = positions_at(recording, spread(len(positions), _SAMPLE_ROWS))
+    faults = {}
+    for column in (columns_of(names)[name] for name in points):
+        off = _misplaced(positions, sample, places, column)
+        if (wrong := _faults(positions, recording.rate, column, off)).any():
+            faults[column] = wrong
     if not faults:
         return recording
-    positions = np.array(recording.positions)
+    positions = np.array(positions)
     for column, wrong in faults.items():
         positions[wrong, column] = np.nan
     return replace(recording, positions=positions, gaps_filled=False)
 
 
-def _faults(recording: Recording, column: int) -> Mask:
-    """Return (frames,): the rows in which a point is seen, but is not where it should be."""
-    positions = recording.positions
-    path = np.array(positions[:, column], float)
+def _faults(positions: Floats, rate: float, column: int, off: Mask) -> Mask:
+    """Return (frames,): the rows in which a point is seen wrongly. `off` is from `_misplaced`."""
+    path = np.array(positions[:, column], float, order="F")
     seen, wrong = np.isfinite(path[:, 0]), np.zeros(len(path), bool)
-    rows, jumps = _jumps(path, recording.rate)
+    rows, jumps = _jumps(path, rate)
     apart = length(positions[rows - 1] - path[rows, None])
     is_swap = np.fmin.reduce(apart, axis=1) < length(jumps) / 3
     index = 0
@@ -61,7 +66,7 @@ def _faults(recording: Recording, column: int) -> Mask:
             wrong[rows[index] : rows[index + 1]] = True
             index += 1
         index += 1
-    off, margin = _misplaced(recording, column), round(_SLIDING_SECONDS * recording.rate)
+    margin = round(_SLIDING_SECONDS * rate)
     for start, stop in pairwise(np.union1d(rows, runs(seen)).tolist()):
         # Most faults last from one jump or gap to the next. Others were smoothed by a program.
         if off[start:stop].mean() > 0.5:
@@ -70,11 +75,10 @@ def _faults(recording: Recording, column: int) -> Mask:
             for first, last in runs(off[start:stop]).tolist():
                 wrong[start:stop][max(first - margin, 0) : last + margin] = True
     # Where neither side of a jump is known to be wrong, the gap must be too long to be bridged.
-    reach = int(LONGEST_BRIDGE_SECONDS * recording.rate / 2) + 1
+    reach = int(LONGEST_BRIDGE_SECONDS * rate / 2) + 1
     for row in rows[~wrong[rows] & ~wrong[rows - 1]]:
         wrong[max(row - reach, 0) : row + reach] = True
-    wrong &= seen
-    return wrong
+    return np.asarray(wrong & seen)
 
 
 def _jumps(path: Floats, rate: float) -> tuple[Ints, Floats]:
@@ -93,31 +97,26 @@ def _jumps(path: Floats, rate: float) -> tuple[Ints, Floats]:
     return rows[large] + 1, jumps[large]
 
 
-def _misplaced(recording: Recording, column: int) -> Mask:
+def _misplaced(positions: Floats, sample: Floats, places: list[Place], column: int) -> Mask:
     """Return (frames,): whether a point is off its usual distance to most of its neighbours."""
-    places = list(places_of(tuple(recording.point_names)).values())
-    at = positions_at(recording, spread(recording.frames, _SAMPLE_ROWS))
-    sample = length(at - at[:, [column]])
-    usual = _median(sample)
-    slack = _median(np.abs(sample - usual))
+    distances = length(sample - sample[:, [column]])
+    usual = _median(distances)
+    slack = _median(np.abs(distances - usual))
     steady = np.flatnonzero((usual > 0) & (usual < _NEIGHBOUR) & (slack < _SLACK))
     # A resting hand keeps its distance to the thigh too, until it reaches.
     near = [n for n in steady[np.argsort(slack[steady])] if _are_joined(places[column], places[n])]
     near = near[:_MOST_NEIGHBOURS]
-    positions = recording.positions
-    errors = np.abs(length(positions[:, near] - positions[:, [column]]) - usual[near])
+    at = np.asfortranarray(positions.take([column, *near], axis=1))
+    errors = np.abs(length(at[:, 1:] - at[:, :1]) - usual[near])
     off = errors > _OFF + _SLACKS * slack[near]
     return np.asarray(2 * off.sum(axis=1) > np.isfinite(errors).sum(axis=1))
 
 
 def _are_joined(one: Place, other: Place) -> bool:
     """Return whether two names put their points on one part, or at the ends of one bone."""
-    if (one.owner, one.side) != (other.owner, other.side) or one.part in ("", "finger", "thumb"):
+    if one.owner != other.owner or one.part in ("finger", "thumb"):
         return False
-    for limb in (ARM[1:-2], LEG):
-        if one.part in limb and other.part in limb:
-            return abs(limb.index(one.part) - limb.index(other.part)) <= 2
-    return one.part == other.part
+    return one.shares_part(other) or one.bends_from(other) is False
 
 
 def _median(values: Floats) -> Floats:

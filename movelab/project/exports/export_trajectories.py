@@ -113,7 +113,7 @@ def _demos(
     @lru_cache
     def paths(groups: tuple[Points, ...]) -> tuple[Floats, Floats]:
         """(frames, groups, 3) smoothed centres, and (frames, 4) orientations."""
-        found = np.empty((recording.frames, len(groups), 3))
+        found: Floats = np.empty((recording.frames, len(groups), 3))
         for index, group in enumerate(groups):
             found[:, index] = load_path(study, key, group)[0]
         if in_body:

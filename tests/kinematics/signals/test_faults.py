@@ -66,3 +66,13 @@ def test_a_rare_reach_between_two_gaps_is_no_fault():
     resting = np.repeat(take.positions[:1], 600, axis=0)
     take = Recording(np.vstack([take.positions, resting]), take.point_names, take.rate)
     assert wrong_rows(hidden(hidden(take, ["RFIN"], 20, 25), ["RFIN"], 95, 100)) == []
+
+
+@pytest.mark.parametrize("names", [("Thigh", "Shank"), ("UpperArm", "Forearm"), ("Shank", "Toe")])
+def test_a_joint_that_seldom_bends_is_no_fault(names):
+    bend = np.interp(np.arange(600), [100, 160, 220], [0, 2, 0])
+    lower = 0.2 * np.column_stack([np.sin(bend), 0 * bend, -np.cos(bend)])
+    positions = np.stack([0 * lower + [0, 0, 0.2]] * 2 + [lower] * 2, axis=1)
+    positions[:, 1::2, 1] = 0.6
+    recording = Recording(positions, [f"{name}{n}" for name in names for n in (1, 2)], 60)
+    assert without_faults(recording, recording.point_names) is recording

@@ -69,8 +69,8 @@ def test_a_resting_hand_is_not_rebuilt_from_the_table():
     assert not filled_in(recording).any()
 
 
-@pytest.mark.parametrize(("start", "stop"), [(0, 72), (18, 90)])
-def test_an_elbow_that_is_seen_for_a_moment_is_not_rebuilt_from_the_hand(start, stop):
+@pytest.mark.parametrize(("start", "stop"), [(0, 72), (18, 90), (0, 51)])
+def test_an_elbow_is_not_rebuilt_from_the_hand(start, stop):
     assert not filled_in(hidden(Figure(90).record(PAPER), ["Elbow"], start, stop)).any()
 
 

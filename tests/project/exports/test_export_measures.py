@@ -95,6 +95,11 @@ def test_a_filled_gap_is_measured_and_a_long_one_is_not(reaches):
     assert (lost["gap_share"], lost["path_m"], lost["duration_s"]) == ("0.6", "", "1")
 
 
+def test_the_export_says_how_many_segments_have_no_speed(reaches):
+    written = reaches.export(reaches.path.with_name("measures.csv"), "measures")
+    assert written.notes[-1].startswith("2 segments of 12 got no speed")
+
+
 def test_the_summary_is_the_mean_of_the_measures(reaches):
     rows = [row for row in exported(reaches, "measures") if row["label"] == "out"]
     summary = exported(reaches, "summary", curves=["analog:Fz"])[-1]
