@@ -3,33 +3,37 @@
 Projects store it beside the suggestions. If its recipe changes, all of those count as stale.
 """
 
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
+from movelab.project.editing.columns import LaneFacts, SegmentColumns
+from movelab.project.editing.recording_set import RecordingSet
 from movelab.project.storage import cache
-from movelab.project.storage.records import BLOCKS
-from movelab.project.storage.stored_suggestions import StoredSuggestions
-
-if TYPE_CHECKING:
-    from movelab.project.editing.study import Study
+from movelab.project.storage.records import BLOCKS, Rejection
 
 
-def fingerprint(study: "Study", track: int, made: StoredSuggestions | None) -> str:
-    """Return a track's fingerprint, without the labels that were accepted from `made`."""
-    row = study.tracks[track]
-    hashes = {key: facts.marks_hash for key, facts in study.lane_facts(track).items()}
+def fingerprint(
+    study: RecordingSet,
+    track: int,
+    lanes: Mapping[int, LaneFacts],
+    accepted: SegmentColumns,
+    said: Mapping[int, tuple[Sequence[Rejection], bool]],
+    taught: Sequence[str],
+) -> str:
+    """Return a track's fingerprint. `lanes` are by recording id.
+
+    Args:
+        accepted: The accepted labels that count.
+        said: For a finder, each recording's rejections, and whether it is finished.
+        taught: For a finder, the names of the labels that it can learn.
+    """
+    row, hashes = study.tracks[track], {key: lane.marks_hash for key, lane in lanes.items()}
     further: list[object] = [row.person] if row.person else []
     if row.kind != BLOCKS:
-        said = {k: (study.rejected(k, track), study.is_fully_marked(k, track)) for k in hashes}
         # A trained finder also serves the recordings that are added later, so only those count
         # in which a person has done more than to accept suggestions.
         hashes = {key: one for key, one in hashes.items() if one != hash(()) or any(said[key])}
-        taught = [one.name for one in study.classes(track) if one.id in study.taught[track]]
         further += [[said[key] for key in hashes], taught]
-    columns = study.columns(track)
-    accepted = columns.where(columns.accepted > 0)
-    if made is not None:
-        accepted = accepted.where(made.rows_of(accepted.id)["label"] != accepted.label)
     pairs = tuple(zip(accepted.id.tolist(), accepted.label.tolist(), strict=True))
     return cache.digest(
         hash((*hashes.values(), pairs)),
@@ -40,7 +44,7 @@ def fingerprint(study: "Study", track: int, made: StoredSuggestions | None) -> s
     )
 
 
-def teacher_basis(study: "Study", track: int) -> object:
+def teacher_basis(study: RecordingSet, track: int) -> object:
     """Return a value that changes when the track's teacher or that teacher's file does."""
     relative = study.tracks[track].teacher
     with suppress(OSError):

@@ -96,7 +96,7 @@ class Study(RecordingSet):
     def _lane_with_finds(self, recording: int, track: int) -> Lane:
         key = recording, track
         stored, rows = self.lanes.get(key, ()), self._found_rows(*key)
-        inputs = stored, rows, self.rejected(*key), self.taught[track]
+        inputs = stored, rows, self.rejected(*key), self._taught[track]
         if (known := self._joined.get(key)) is None or known[0] != inputs:
             lane = with_finds(stored, self.finds(*key), track, self.recordings[key[0]].rate)
             known = self._joined[key] = inputs, lane
@@ -109,7 +109,7 @@ class Study(RecordingSet):
             row
             for row in self._found_rows(recording, track)
             if bool(row.flags & WEAK) == weak
-            and row.label in self.taught[track]
+            and row.label in self._taught[track]
             and not (rejected and rejected.cover(row, row.label))
         ]
 
@@ -130,7 +130,7 @@ class Study(RecordingSet):
         return () if closed else made.by_recording.get(recording, ())
 
     @cached_property
-    def taught(self) -> dict[int, set[int]]:
+    def _taught(self) -> dict[int, set[int]]:
         """For each track of actions or events, the labels that have an example or a teacher."""
         taught = {}
         for key, track in self.tracks.items():
@@ -311,7 +311,7 @@ class Study(RecordingSet):
         """
         if (made := self.suggestions.get(track)) is None:
             return True
-        return any(made.basis == fingerprint(self, track, one) for one in (made, None))
+        return any(made.basis == self.label_fingerprint(track, one) for one in (made, None))
 
     def without_stale_suggestions(self) -> "Study":
         """Return the study without stale suggestions for blocks. Finds stay until a search."""
@@ -322,9 +322,19 @@ class Study(RecordingSet):
         }
         return replace(self, suggestions=kept)
 
-    def label_fingerprint(self, track: int) -> str:
-        """Return a text that changes with anything that this track's suggestions come from."""
-        return fingerprint(self, track, None)
+    def label_fingerprint(self, track: int, made: StoredSuggestions | None = None) -> str:
+        """Return a text that changes with anything that this track's suggestions come from.
+
+        Labels that were accepted from the suggestions `made` are left out.
+        """
+        columns = self.columns(track)
+        accepted = columns.where(columns.accepted > 0)
+        if made is not None:
+            accepted = accepted.where(made.rows_of(accepted.id)["label"] != accepted.label)
+        searched = self.recordings if self.kind(track) != BLOCKS else ()
+        said = {k: (self.rejected(k, track), self.is_fully_marked(k, track)) for k in searched}
+        taught = [one.name for one in self.classes(track) if one.id in self._taught.get(track, ())]
+        return fingerprint(self, track, self.lane_facts(track), accepted, said, taught)
 
     def prepare_lookups(self) -> None:
         """Build now what takes long in a large study, so that the window's thread need not."""
