@@ -62,10 +62,10 @@ def segments_of(study: Study, entries: Iterable[SegmentInfo]) -> list[StoredSegm
             key = study.recording_named(entry.recording).id, study.track_named(entry.track).id
             found = StoredSegment(NEW, *key, entry.start, entry.stop)
         # The id alone could be that of another project's segment.
-        if found is None or (found.start, found.stop) != (entry.start, entry.stop):
+        if found is None or study.names[found.recording] != entry.recording:
             raise ProjectError(
                 f"The segment at rows {entry.start} to {entry.stop} of {entry.recording} is no "
-                "longer in the project. Call segments() again, or draw it with mark()."
+                "longer in the project. Call segments() again."
             )
         segments.append(found)
     return segments
