@@ -149,6 +149,17 @@ def test_the_likeliest_missed_place_comes_first_and_enter_takes_it(user, project
     assert marks(project) == [(0, 500, 540, "kick"), (1, 290, 350, "wave")]
 
 
+def test_training_does_not_turn_rejecting_the_likely_places_into_accepting(user, project):
+    user.menu("queue_missed")
+    watch(user)
+    assert selected(user) == (300, 350)
+    project.save_finds(new_finds(project, [*FINDS, (1, 305, 355, "kick")]), user.work.queue.seen())
+    user.session.sync()
+    assert selected(user) == (300, 350)
+    user.press("Return")
+    assert (marks(project), len(project.study.rejections)) == ([], 2)
+
+
 def test_drawing_over_a_likely_place_takes_it_and_plays_on(user, project):
     user.menu("queue_missed")
     user.drag(user.work.label.timeline, in_band(user, 480), in_band(user, 560), modifiers=ALT)

@@ -153,7 +153,12 @@ def _merged(
     drawn = [one for one in unnamed if not one.is_automatic and one.id not in old]
     ids = {(row.label, row.start, row.stop): key for key, row in old.items()}
     yield from (old[one.id] for one in staying)
-    yield from (row for row in study.finds(recording, track, weak=True) if row.segment in keep)
+    # A weak find that was seen keeps its place too, or a key would act on another find there.
+    weak = [row for row in study.finds(recording, track, weak=True) if row.segment in keep]
+    yield from weak
+    old |= {row.segment: row for row in weak}
+    staying += [finds.as_segment(row, track) for row in weak]
+    staying.sort(key=lambda one: one.start)
     for row in sorted(new, key=lambda row: -row.confidence):
         if here := finds.at_same_place(drawn, row, rate):
             # A segment that was drawn without a label gets the best find as its suggestion.
