@@ -102,7 +102,7 @@ def measure() -> Iterator[Row]:
             peak_mb(fill),
             "SciPy CubicSpline",
             seconds(partial(splines, recording), 3),
-            "The spline uses no clusters, and also segments long gaps",
+            "The spline uses no clusters, and also bridges long gaps",
         )
 
 

@@ -562,7 +562,7 @@ class Project:
         overwrite: bool = False,
         progress: Progress = silent,
         **options: Any,
-    ) -> list[Path]:
+    ) -> "WrittenFiles":
         """Write a profile, timeline, map or pose as PDF, SVG or PNG, and its numbers as CSV.
 
         `options` are the fields of `FigureRequest`, such as `curves`. Returns the files.

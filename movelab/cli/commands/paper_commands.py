@@ -105,4 +105,5 @@ def run_compare(
 )
 def run_figure(project: Project, **options: Any) -> int:
     """Write a figure and its numbers."""
-    return say(f"Wrote {', '.join(map(str, project.figure(**options, progress=show_progress)))}")
+    files = project.figure(**options, progress=show_progress)
+    return say(f"Wrote {', '.join(map(str, files))}", *files.notes)

@@ -194,9 +194,7 @@ def corrected_body(
 def _body(recording: Recording, sample: Sample, roles: Roles, up: Axis, side: str | None) -> Body:
     side = side or _working_side(sample, roles)
     places = places_of(sample.names)
-    hand = min(
-        hand_points(roles, side), key=lambda n: TOP.isdisjoint(places[n].words), default=None
-    )
+    hand = max(hand_points(roles, side), key=lambda name: places[name].says(TOP), default=None)
     virtual = virtual_points(sample, roles)
     points = own_points(sample, roles, virtual)
     links = find_links(recording, sample, roles, points, virtual)

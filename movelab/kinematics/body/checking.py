@@ -11,7 +11,7 @@ import numpy as np
 
 from movelab.core import Ints
 from movelab.kinematics.body.point_names import SIDES, places_of
-from movelab.kinematics.body.roles import Points, Roles, other_side_of
+from movelab.kinematics.body.roles import Points, Roles, other_side_of, points_with
 from movelab.kinematics.body.sampling import Sample
 from movelab.kinematics.body.shape import BodyShape
 from movelab.kinematics.vectors import dot, mean_of_known, unit
@@ -53,7 +53,7 @@ def with_sides_checked(sample: Sample, roles: Roles) -> tuple[Roles, bool]:
     A limb's own names decide. Without them, the markers on the left and right of the trunk do.
     """
     places, told = places_of(sample.names), True
-    trunk = [name for role in ("back", "pelvis") for name in roles.get(role, ())]
+    trunk = points_with(roles, "back", "pelvis")
     edges = [[name for name in trunk if places[name].edge == side] for side in SIDES]
     for kinds in (_ARM, _LEG):
         limbs = [f"{side}_{kind}" for kind in kinds for side in SIDES if f"{side}_{kind}" in roles]

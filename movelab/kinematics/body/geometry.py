@@ -12,7 +12,7 @@ import numpy as np
 from movelab.core import Floats, Ints, Mask
 from movelab.kinematics.body.membership import free_points, off_the_trunk_and_legs
 from movelab.kinematics.body.point_names import SIDES, places_of
-from movelab.kinematics.body.roles import Points, Roles, hand_points
+from movelab.kinematics.body.roles import Points, Roles, hand_points, points_with
 from movelab.kinematics.body.sampling import Sample
 from movelab.kinematics.body.shape import BodyShape
 from movelab.kinematics.vectors import across, cross, dot, length, mean_of_known, unit
@@ -63,12 +63,10 @@ def _arms_above_a_pelvis(
     sample: Sample, named: Roles, free: list[str], up: Floats
 ) -> dict[str, Points]:
     """Return two arms among the free points, for a person whose names cover only the rest."""
-    pelvis = named.get("pelvis") or named.get("left_hip", ()) + named.get("right_hip", ())
+    pelvis = named.get("pelvis") or points_with(named, "left_hip", "right_hip")
     if not pelvis or len(off_the_trunk_and_legs(sample, named, free)) < 6:
         return {}
-    shape = BodyShape(
-        sample, list({*free, *(name for points in named.values() for name in points)})
-    )
+    shape = BodyShape(sample, list({*free, *points_with(named, *named)}))
     found = _two_arms(shape, up).items()
     arms = {role: points for role, points in found if role.startswith(SIDES) and points}
     if not arms or not all(set(points) <= set(free) for points in arms.values()):
@@ -157,7 +155,7 @@ def _completed_arms(sample: Sample, named: Roles, unnamed: list[str]) -> dict[st
         joints.append(named.get(f"{side}_wrist") or hand_points(named, side))
         if all(joints) or not any(joints):
             continue
-        taken = {name for points in found.values() for name in points}
+        taken = points_with(found, *found)
         free = [name for name in unnamed if name not in taken and places[name].edge in ("", side)]
         free = off_the_trunk_and_legs(sample, named, free)
         if not free:
@@ -270,7 +268,7 @@ def _whole_body(
     ahead = np.sum([2 * at[:, arm.wrist] - at[:, arm.elbow] - middle for arm in (one, other)], 0)
     left, right = (other, one) if mean_of_known(dot(forward, ahead)) < 0 else (one, other)
     roles = _arm_roles(shape, left, "left") | _arm_roles(shape, right, "right")
-    rest = ~np.isin(shape.names, [name for points in roles.values() for name in points])
+    rest = ~np.isin(shape.names, points_with(roles, *roles))
     rest &= np.maximum(shape.slack[one.shoulder], shape.slack[other.shoulder]) < 0.07
     rest &= np.abs(outward) < shape.distance[one.shoulder, other.shoulder] / 2
     distance = mean_of_known(length(at - middle[:, None]))

@@ -40,8 +40,8 @@ class Joints:
         self._roles = body.roles_in(recording)
         self._unmeasured = recording.unmeasured
         on_pelvis = self._roles.get("pelvis", ())
-        rear = self._with_words(on_pelvis, REAR_OF_PELVIS)
-        front = [n for n in self._with_words(on_pelvis, FRONT_OF_PELVIS) if n not in rear]
+        rear = tuple(n for n in on_pelvis if self._places[n].says(REAR_OF_PELVIS))
+        front = [n for n in on_pelvis if self._places[n].says(FRONT_OF_PELVIS) and n not in rear]
         left, right = (tuple(n for n in front if self._places[n].edge == side) for side in SIDES)
         self.pelvis: tuple[Points, ...] = (left, right, rear) if left and right and rear else ()
 
@@ -49,8 +49,7 @@ class Joints:
     def groups(self) -> Mapping[str, Points]:
         """See the class."""
         groups = {
-            role: tuple(n for n in points if n not in self._with_words(points, OFF_THE_AXIS))
-            or points
+            role: tuple(n for n in points if not self._places[n].says(OFF_THE_AXIS)) or points
             for role, points in self._roles.items()
         }
         for side in SIDES:
@@ -78,9 +77,6 @@ class Joints:
                 if matches and sides <= {side, ""}:
                     found[role] = (min(matches, key=lambda name: "jc" not in rests[name]),)
         return found
-
-    def _with_words(self, points: Points, words: frozenset[str]) -> Points:
-        return tuple(name for name in points if not words.isdisjoint(self._places[name].words))
 
 
 def pelvis_axes(left: Floats, right: Floats, rear: Floats) -> Floats:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeAlias
 
-from movelab.kinematics.body.point_names import SIDES, Place, places_of
+from movelab.kinematics.body.point_names import SIDES, Place, digits_of, places_of
 from movelab.kinematics.body.roles import Points, Roles, hand_points
 from movelab.kinematics.body.vocabulary import HELPER, LITTLE_SIDE, THUMB_SIDE, TOP
 
@@ -93,7 +93,7 @@ def _edges(points: Points, places: Mapping[str, Place]) -> Arrow:
 
 
 def _top(points: Points, places: Mapping[str, Place]) -> Points:
-    return _those(points, lambda name: not TOP.isdisjoint(places[name].words))
+    return _those(points, lambda name: places[name].says(TOP))
 
 
 def _pair(roles: Roles, kind: str) -> Arrow:
@@ -142,13 +142,8 @@ def _hand(roles: Roles, places: Mapping[str, Place], side: str) -> Hand:
     hand, wrist, elbow = (roles.get(f"{side}_{kind}", ()) for kind in ("hand", "wrist", "elbow"))
     own = places[(hand or wrist)[0]]
     thumb, fingers = (
-        tuple(
-            name
-            for name, place in sorted(places.items())
-            if (place.owner, place.side, place.part) == (own.owner, own.side, part)
-            and HELPER.isdisjoint(place.words)
-        )
-        for part in ("thumb", "finger")
+        _those(sorted(points), lambda name: not places[name].says(HELPER))
+        for points in digits_of(places, own.owner, own.side)
     )
     edges = _edges(hand, places)
     tip = _those(hand, lambda name: not places[name].edge)
@@ -170,7 +165,7 @@ def _across(points: Points, places: Mapping[str, Place]) -> Arrow:
     """Return the arrow from the little finger's side of a hand or wrist to the thumb's side."""
 
     def marked(words: frozenset[str], metacarpal: str) -> Points:
-        return _those(points, lambda name: (words | {metacarpal}) & set(places[name].words))
+        return _those(points, lambda name: places[name].says(words | {metacarpal}))
 
     little, thumb = marked(LITTLE_SIDE, "5"), marked(THUMB_SIDE, "2")
     if len(points) > 2:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from movelab.kinematics.body.point_names import LEG, SIDES, places_of
-from movelab.kinematics.body.roles import Points, Roles
+from movelab.kinematics.body.roles import Points, Roles, points_with
 from movelab.kinematics.body.sampling import Sample
 from movelab.kinematics.vectors import dot, mean_of_known, unit
 
@@ -39,7 +39,7 @@ def virtual_points(sample: Sample, roles: Roles) -> frozenset[str]:
     virtual = frozenset(name for name in sample.names if places[name].kind == "model")
     if virtual.union(sample.unusable).issuperset(sample.names):
         return frozenset()
-    return virtual.difference(_with_a_role(roles))
+    return virtual.difference(points_with(roles, *roles))
 
 
 def free_points(sample: Sample, named: Roles) -> list[str]:
@@ -52,7 +52,7 @@ def free_points(sample: Sample, named: Roles) -> list[str]:
     usable = [name for name in sample.names if name not in sample.unusable]
     markers = [name for name in usable if not places[name].kind]
     markers = markers or [name for name in usable if places[name].kind == "unlabelled"]
-    owners = {places[name].owner for name in _with_a_role(named)}
+    owners = {places[name].owner for name in points_with(named, *named)}
     if not owners and markers:
         ((largest, count),) = Counter(places[name].owner for name in markers).most_common(1)
         owners = {largest} if count >= _FEWEST_OF_A_PERSON else set()
@@ -70,9 +70,7 @@ def off_the_trunk_and_legs(sample: Sample, named: Roles, points: list[str]) -> l
     """Return those of the points that could be on an arm, since they move with no other part."""
     places, points = places_of(sample.names), points[:_MOST_POINTS]
     fixed = np.zeros(len(points), bool)
-    trunk = [
-        name for role in ("back", "left_shoulder", "right_shoulder") for name in named.get(role, ())
-    ]
+    trunk = points_with(named, "back", "left_shoulder", "right_shoulder")
     for part in (trunk, named.get("pelvis", ()), named.get("head", ())):
         # With fewer than three points, a turning limb can keep its distance to all of them.
         if len(part) >= 3:
@@ -87,7 +85,7 @@ def own_points(sample: Sample, roles: Roles, virtual: frozenset[str]) -> Points:
     """Return the points of the person who has these roles, in the recording's order."""
     places = places_of(sample.names)
     usable = [name for name in sample.names if name not in sample.unusable | virtual]
-    own = set(_with_a_role(roles))
+    own = set(points_with(roles, *roles))
     free = free_points(sample, roles)
     if not own:
         return tuple(free or usable)
@@ -127,7 +125,3 @@ def sides_of(sample: Sample, roles: Roles, points: Points) -> dict[str, str]:
     for role, its_points in roles.items():
         sides |= dict.fromkeys(sides.keys() & set(its_points), role.rpartition("_")[0])
     return {name: side for name, side in sides.items() if side}
-
-
-def _with_a_role(roles: Roles) -> list[str]:
-    return [name for points in roles.values() for name in points]

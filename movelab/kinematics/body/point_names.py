@@ -1,14 +1,14 @@
 """What the names of a marker set say: whose each point is, and where on the body it sits."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
 from movelab.kinematics.body import name_words, vocabulary
 from movelab.kinematics.body.name_prefixes import split_owners
-from movelab.kinematics.body.vocabulary import BYSTANDERS, SIDE_OF, words_of
+from movelab.kinematics.body.vocabulary import BYSTANDERS, HELPER, SIDE_OF, words_of
 
 SIDES = ("left", "right")
 ARM = ("girdle", "shoulder", "upper_arm", "elbow", "forearm", "wrist", "hand", "thumb", "finger")
@@ -38,6 +38,10 @@ class Place:
     words: tuple[str, ...]
     kind: Literal["", "object", "model", "unlabelled"] = ""
     named_side: str = ""
+
+    def says(self, words: Set[str]) -> bool:
+        """Return whether the name has one of these words."""
+        return not words.isdisjoint(self.words)
 
     def shares_part(self, other: "Place") -> bool:
         """Return whether both names put their points on one part of one person."""
@@ -74,6 +78,12 @@ def places_of(names: tuple[str, ...]) -> Mapping[str, Place]:
     return {name: places[name] for name in names}
 
 
+def digits_of(places: Mapping[str, Place], owner: str, side: str) -> tuple[list[str], list[str]]:
+    """Return the points on the thumb of one hand, and those on its fingers."""
+    own = {name: p.part for name, p in places.items() if (p.owner, p.side) == (owner, side)}
+    return [n for n in own if own[n] == "thumb"], [n for n in own if own[n] == "finger"]
+
+
 def _read(owner: str, rests: Mapping[str, str]) -> dict[str, Place]:
     """Return the places of one owner's points. `rests` has each name without its prefix."""
     words = {name: words_of(rest) for name, rest in rests.items()}
@@ -103,9 +113,8 @@ def _read(owner: str, rests: Mapping[str, str]) -> dict[str, Place]:
             continue
         part = epicondyle if place.part == "epicondyle" else place.part
         # Theia's `l_larm` is the lower arm, beside `l_uarm`.
-        if place.words[1:3] == ("l", "arm") and (place.words[0], "uarm") in (
-            w[:2] for w in all_words
-        ):
+        upper_arm = place.words[0], "uarm"
+        if place.words[1:3] == ("l", "arm") and any(w[:2] == upper_arm for w in all_words):
             part = "forearm"
         first, second = [*name_words.sides_named(place.words, all_words), "", ""][:2]
         if not (first and second):
@@ -175,11 +184,7 @@ def _with_joints(person: dict[str, Place]) -> dict[str, Place]:
     """Return the places with each segment of a skeleton at the joint where it begins."""
     person = dict(person)
     for side in SIDES:
-        count = Counter(
-            place.part
-            for place in person.values()
-            if place.side == side and vocabulary.HELPER.isdisjoint(place.words)
-        )
+        count = Counter(p.part for p in person.values() if p.side == side and not p.says(HELPER))
         moved = {}
         if count["forearm"] == 1 and not count["elbow"] and count["upper_arm"] + count["shoulder"]:
             moved["forearm"] = "elbow"
@@ -191,11 +196,11 @@ def _with_joints(person: dict[str, Place]) -> dict[str, Place]:
             is_segment = set(place.words) - set(SIDE_OF) == {"hand"} and "forearm" in moved
             if place.side == side and is_segment and count["hand"] > 1 and not count["wrist"]:
                 person[name] = replace(place, part="wrist")
-            elif place.side == side and vocabulary.HELPER.isdisjoint(place.words):
+            elif place.side == side and not place.says(HELPER):
                 part = moved.get(place.part, place.part)
                 if "knee" in moved.values() and not count["ankle"] and "foot" in place.words:
                     part = "ankle"
-                bone = not vocabulary.FOREARM_BONES.isdisjoint(place.words)
+                bone = place.says(vocabulary.FOREARM_BONES)
                 if part == "forearm" and bone and count["elbow"] and not count["wrist"]:
                     part = "wrist"
                 person[name] = replace(place, part=part)

@@ -48,7 +48,7 @@ def named_roles(names: Points, unusable: frozenset[str]) -> tuple[Roles, ...]:
                 roles[role] = points
             for part in _PARTS.get(kind, (kind,)):
                 points = parts.get((side, part), ())
-                proper = tuple(name for name in points if HELPER.isdisjoint(places[name].words))
+                proper = tuple(name for name in points if not places[name].says(HELPER))
                 if points:
                     roles[role] = proper or points
                     break
@@ -61,9 +61,9 @@ def named_roles(names: Points, unusable: frozenset[str]) -> tuple[Roles, ...]:
 
 def _foot_end(parts: Parts, places: Mapping[str, Place], side: str, kind: str) -> Points:
     """Return the points of a heel or of the toes."""
-    foot = [name for name in parts.get((side, "foot"), ()) if HELPER.isdisjoint(places[name].words)]
+    foot = [name for name in parts.get((side, "foot"), ()) if not places[name].says(HELPER)]
     for words in _FOOT_ENDS[kind]:
-        if points := tuple(name for name in foot if not words.isdisjoint(places[name].words)):
+        if points := tuple(name for name in foot if places[name].says(words)):
             return points
     # In skeletons such as Kinect's, the one joint after the ankle is at the toes.
     lone = len(foot) == 1 and "foot" in places[foot[0]].words and (side, "ankle") in parts
@@ -84,4 +84,14 @@ def other_side_of(role: str) -> str:
 
 def hand_points(roles: Roles, side: str) -> Points:
     """Return the points of a hand, or those of its wrist if the hand has none."""
-    return roles.get(f"{side}_hand") or roles.get(f"{side}_wrist", ())
+    return first_points(roles, f"{side}_hand", f"{side}_wrist")
+
+
+def points_with(roles: Roles, *wanted: str) -> Points:
+    """Return the points of all these roles."""
+    return tuple(name for role in wanted for name in roles.get(role, ()))
+
+
+def first_points(roles: Roles, *wanted: str) -> Points:
+    """Return the points of the first of these roles that has any."""
+    return next(filter(None, map(roles.get, wanted)), ())

@@ -11,7 +11,7 @@ import numpy as np
 from movelab.core import Floats, Mask, Recording
 from movelab.kinematics.body.landmarks import landmarks_of
 from movelab.kinematics.body.point_names import SIDES, places_of
-from movelab.kinematics.body.roles import Points, Roles, hand_points
+from movelab.kinematics.body.roles import Roles, hand_points, points_with
 from movelab.kinematics.body.sampling import Sample
 from movelab.kinematics.vectors import mean_of_known, unit
 
@@ -72,7 +72,7 @@ def _scores(recording: Recording, sample: Sample, roles: Roles) -> Floats:
         score: Floats = _PRIOR + _without_a_trunk(recording, sample, roles, heights)
     else:
         # Only a body with legs or a pelvis shows that it is lying.
-        lower_body = any(_points(roles, level) for level in _LEVELS[1:])
+        lower_body = any(points_with(roles, *level) for level in _LEVELS[1:])
         score = _PRIOR + standing + lower_body * (standing[2] < 0.7) * _lying(heights, standing)
     stated = recording.vertical_axis
     if stated is not None and not _contradicts(standing, heights, stated):
@@ -129,7 +129,7 @@ def _contradicts(standing: Floats | None, heights: _Heights, stated: int) -> boo
 
 def _trunk_and_legs(sample: Sample, roles: Roles) -> Floats | None:
     """Return how well the body stands along each axis. None if the roles cannot show that."""
-    levels = [points for level in _LEVELS if (points := _points(roles, level))]
+    levels = [points for level in _LEVELS if (points := points_with(roles, *level))]
     if len(levels) > 1:
         return _above(sample.centre(levels[0]), sample.centre(levels[-1]))
     trunk = landmarks_of(sample.names, tuple(roles.items()), sample.unusable).trunk
@@ -160,7 +160,7 @@ def _without_a_trunk(
         arm = np.where(hanging > 0, np.maximum(arm, hanging), arm)
         height = 0.6 * at_hand_height
     clues: Floats = tall + arm + height - 0.6 * walked_along
-    if "head" in roles and (chest := _points(roles, _LEVELS[0][:3])):
+    if "head" in roles and (chest := points_with(roles, *_LEVELS[0][:3])):
         # Someone who leans has the head in front of the chest, so this is one clue among others.
         clues += 0.5 * _above(sample.centre(roles["head"]), sample.centre(chest))
     return clues
@@ -180,10 +180,6 @@ def _upper_arms(sample: Sample, roles: Roles) -> tuple[Floats, Floats | None]:
     if not lower:
         return np.zeros(len(_AXES)), None
     return np.mean(lower, axis=0), np.mean(hanging, axis=0)
-
-
-def _points(roles: Roles, wanted: tuple[str, ...]) -> Points:
-    return tuple(name for role in wanted for name in roles.get(role, ()))
 
 
 def _above(upper: Floats, lower: Floats) -> Floats:

@@ -8,7 +8,7 @@ from movelab.core import Floats, Recording
 from movelab.kinematics.body.body_guess import Body
 from movelab.kinematics.body.joint_centres import Joints, hip_centre, pelvis_axes
 from movelab.kinematics.body.point_names import SIDES
-from movelab.kinematics.body.roles import Points
+from movelab.kinematics.body.roles import Points, first_points
 from movelab.kinematics.curves.curve import CurveKind, CurveName, Recipe, match_name
 from movelab.kinematics.features.posture import pose
 from movelab.kinematics.signals.paths import trajectory
@@ -32,13 +32,11 @@ _BENT = np.radians(35)
 
 def _needs(joints: Joints) -> dict[str, list[Points]]:
     """Return the points of each role that an angle needs, for the angles that have them all."""
-
-    def first_found(side: str, need: str) -> Points:
-        found = (joints.groups.get(f"{side}_{role}") for role in need.split("|"))
-        return next(filter(None, found), ())
-
     angles = {
-        f"{side}_{joint}": [first_found(side, need) for need in needs]
+        f"{side}_{joint}": [
+            first_points(joints.groups, *(f"{side}_{role}" for role in need.split("|")))
+            for need in needs
+        ]
         for joint, (_, needs) in _JOINTS.items()
         for side in SIDES
     }

@@ -9,7 +9,7 @@ import numpy as np
 
 from movelab.core import Floats, Recording
 from movelab.kinematics.body.body_guess import Body
-from movelab.kinematics.body.point_names import SIDES, Place, places_of
+from movelab.kinematics.body.point_names import SIDES, Place, digits_of, places_of
 from movelab.kinematics.body.roles import Points, Roles, hand_points
 from movelab.kinematics.vectors import length, mean_of_known
 
@@ -89,15 +89,8 @@ def object_points(places: Mapping[str, Place], roles: Roles) -> list[str]:
 
 
 def _fingers(places: Mapping[str, Place], side: str, wrist: Points) -> list[_Distance]:
-    owner = places[wrist[0]].owner
-    thumb, fingers = (
-        tuple(
-            name
-            for name, place in places.items()
-            if (place.owner, place.side, place.part) == (owner, side, part) and name not in wrist
-        )
-        for part in ("thumb", "finger")
-    )
+    digits = digits_of(places, places[wrist[0]].owner, side)
+    thumb, fingers = (tuple(name for name in points if name not in wrist) for points in digits)
     channels = [_Distance(_name(FINGERS, side, places[n]), (n,), wrist) for n in thumb + fingers]
     if thumb and fingers:
         channels.append(_Distance(f"{FINGERS} {side} pinch", thumb, fingers))

@@ -8,7 +8,7 @@ from typing import Final
 from movelab.core import Ints, Recording
 from movelab.kinematics.body.body_guess import Body
 from movelab.kinematics.body.point_names import SIDES
-from movelab.kinematics.body.roles import ROLES, Points, Roles, other_side_of
+from movelab.kinematics.body.roles import ROLES, Points, Roles, first_points, other_side_of
 from movelab.kinematics.body.sampling import Sample
 from movelab.kinematics.body.vocabulary import SIDE_OF, words_of
 from movelab.kinematics.signals.drivers import DRIVERS, POINT, driving_points
@@ -92,7 +92,7 @@ def propose_point(
 def _steps(recording: Recording, roles: Roles, rows: Ints, side: str) -> dict[str, float]:
     """Return how far each part that was recorded moves in some rows, in metres a step."""
     during, whole = Sample(recording, rows), Sample(recording)
-    groups = {part: next(filter(None, map(roles.get, its)), ()) for part, its in _PARTS.items()}
+    groups = {part: first_points(roles, *its) for part, its in _PARTS.items()}
     steps, usual = {}, {}
     for part, points in groups.items():
         if points:

@@ -10,7 +10,7 @@ import numpy as np
 from movelab.core import Floats, MovelabError, Recording
 from movelab.kinematics.body.body_guess import Body
 from movelab.kinematics.body.point_names import SIDES
-from movelab.kinematics.body.roles import Points, Roles, named_roles
+from movelab.kinematics.body.roles import Points, Roles, first_points, named_roles
 from movelab.kinematics.body.sampling import Sample
 from movelab.kinematics.signals.paths import trajectory
 from movelab.kinematics.vectors import dot, frame_from, mean_of_known, seen_from
@@ -130,11 +130,7 @@ def driver_paths(recording: Recording, body: Body, driver: str = "hand") -> list
 
 def _groups(driver: Driver, roles: Roles, side: str) -> tuple[Points, ...]:
     parts = ([role.format(side=side) for role in part] for part in driver.parts)
-    return tuple(filter(None, (_first(roles, *part) for part in parts)))
-
-
-def _first(roles: Roles, *wanted: str) -> Points:
-    return next(filter(None, map(roles.get, wanted)), ())
+    return tuple(filter(None, (first_points(roles, *part) for part in parts)))
 
 
 def _moving_most(recording: Recording, body: Body) -> tuple[Points, ...]:
@@ -155,7 +151,7 @@ def _moving_most(recording: Recording, body: Body) -> tuple[Points, ...]:
 def _seen_from_trunk(path: Floats, recording: Recording, body: Body) -> Floats:
     """Return a path on axes that move and turn with the trunk, as far as its points show that."""
     roles = body.roles_in(recording)
-    chest = _first(roles, "back", f"{body.side}_shoulder", "pelvis", "head")
+    chest = first_points(roles, "back", f"{body.side}_shoulder", "pelvis", "head")
     if not chest:
         return path
     origin = trajectory(recording, chest)

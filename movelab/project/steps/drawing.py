@@ -9,6 +9,7 @@ from movelab.learning.evaluation.report.report_figures import saved
 from movelab.learning.evaluation.report.report_style import styled
 from movelab.project.editing.store import Store
 from movelab.project.editing.study import Study
+from movelab.project.exports.exporting import WrittenFiles
 from movelab.project.exports.figures.figure_table import find_figure
 from movelab.project.exports.figures.print_figure import FigureRequest
 from movelab.project.exports.protection import protected_folder
@@ -24,7 +25,7 @@ def draw_figure(
     preferences: Store,
     overwrite: bool = False,
     progress: Progress = silent,
-) -> list[Path]:
+) -> WrittenFiles:
     """Write a figure and its numbers, and return the files. `suggester` is that of the track."""
     chosen = find_figure(kind, out, request)
     if "places" in chosen.options and request.places is None:
@@ -37,10 +38,12 @@ def draw_figure(
             request = replace(request, places=(ids, places))
         progress = part_of(progress, 0.9, 1)
     with protected_folder(study, out.parent, preferences, overwrite, out) as stage, styled():
-        figure, tables = chosen.make(study, request, part_of(progress, 0, 0.6))
+        figure, tables, notes = chosen.make(study, request, part_of(progress, 0, 0.6))
         progress(0.6, "Drawing the figure")
         (stage / out.name).write_bytes(saved(figure, out.suffix.lower()[1:]))
         progress(0.9, "Writing the numbers")
         for ending, table in tables.items():
             write_csv(stage / f"{out.stem}{ending}.csv", *table)
-    return [out, *(out.with_name(f"{out.stem}{ending}.csv") for ending in tables)]
+    written = WrittenFiles([out, *(out.with_name(f"{out.stem}{ending}.csv") for ending in tables)])
+    written.notes = notes
+    return written

@@ -76,10 +76,14 @@ class FigureRequest:
 
 
 class PrintFigure(NamedTuple):
-    """A figure, and the header and rows of its CSV files by what is added to its file's name."""
+    """A figure, its CSV files, and sentences on what it leaves out.
+
+    `tables` has the header and the rows by what is added to the figure's file name.
+    """
 
     figure: Figure
     tables: Mapping[str, tuple[Sequence[str], Iterable[Sequence[object]]]]
+    notes: Sequence[str] = ()
 
 
 def axis_title(title: str, unit: str) -> str:

@@ -37,7 +37,8 @@ def profile_figure(study: Study, request: FigureRequest, progress: Progress) -> 
     step = "time_s" if curves[0].of_events else "percent"
     header = "curve", "unit", "label", "subject", "segments", step, "mean", "sd"
     table = (*header, "track", "measured_role"), _rows(curves, blocks)
-    return PrintFigure(_draw(curves, blocks), {"": table})
+    notes = [f"{one.title}. {one.note}" for one in curves if one.note]
+    return PrintFigure(_draw(curves, blocks), {"": table}, notes)
 
 
 def _rows(curves: list[Traces], blocks: list[list[Panel]]) -> Iterator[Sequence[object]]:

@@ -25,11 +25,11 @@ def texts_in(svg):
 
 
 def test_the_profile_has_the_mean_and_deviation_of_known_movements(reaches, tmp_path):
-    figure, numbers = reaches.figure(tmp_path / "out.pdf", curves="position:Hand:x")
+    figure, numbers = written = reaches.figure(tmp_path / "out.pdf", curves="position:Hand:x")
     assert figure.read_bytes().startswith(b"%PDF")
     assert b"/Type3" not in figure.read_bytes()
     rows = [row for row in rows_of(numbers) if row["label"] == "out"]
-    # The two segments with a long gap are left out.
+    assert "Left out: 2 segments in which the curve has a gap" in written.notes[0]
     assert [(row["percent"], row["segments"]) for row in rows] == [
         (str(n), "4") for n in range(101)
     ]
