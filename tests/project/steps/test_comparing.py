@@ -117,6 +117,15 @@ def test_a_project_and_a_label_file_give_the_same_agreement(ana, tmp_path):
     assert (theirs.read_bytes(), ana.study.revision) == before
 
 
+def test_a_near_miss_is_not_written_as_full_agreement(ana, tmp_path):
+    rows = [*ANA[:3], (ONE, 360, 419, "reach")]
+    files = [label_file(tmp_path / f"{n}.csv", some) for n, some in enumerate((rows[:2], rows[2:]))]
+    result = ana.compare(files)
+    assert "kappa over frames is 0.99" in result.summary()
+    assert "F1 over segments is 1.00" in result.summary()
+    assert result.annotators[1] == "second annotator"
+
+
 def test_recordings_are_matched_by_content_and_not_by_name(ana, tmp_path):
     folder = tmp_path / "renamed"
     one, two = write_throws(folder)

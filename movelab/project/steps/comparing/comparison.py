@@ -15,6 +15,7 @@ from movelab.learning.agreement.agreement_scores import (
     without_accepted,
 )
 from movelab.learning.agreement.disagreements import Disagreement, find_disagreements
+from movelab.learning.evaluation.verdict import percent
 from movelab.project.steps.comparing.versions import Versions
 
 TOLERANCE_MS = 100.0
@@ -115,7 +116,7 @@ class Comparison:
             compared = f"{counted(borders.borders, 'border')} of matching segments"
             yield (
                 f"Of {counted(borders.borders, 'matching event') if self.of_events else compared}, "
-                f"{borders.within.value:.0%} are within {self.tolerance_ms:g} ms. "
+                f"{percent(borders.within.value)} are within {self.tolerance_ms:g} ms. "
                 f"The median difference is {borders.median_absolute_ms:.0f} ms."
             )
         if self.with_accepted is not None:
@@ -153,7 +154,9 @@ class Comparison:
 
 
 def two_decimals(value: float) -> str:
-    """Return a score such as 0.87, or a dash where it is not defined."""
+    """Return a score such as 0.87, or a dash if it is not defined. Only 1 is written as 1.00."""
+    if 0.99 < value < 1 - 1e-9:
+        return f"{min(value, 0.999):.3f}"
     return "–" if math.isnan(value) else f"{value:.2f}"
 
 

@@ -115,7 +115,9 @@ def read_versions(
         if (known := known_spelling(name, labels)) is None:
             labels.append(name)
         numbers[name] = labels.index(known or name) + 1
-    names = _names(_annotators(first.values()), _annotators(second.values()), others[0].stem, notes)
+    # A colleague's one file is often named after them. Several are named after the recordings.
+    file = others[0].stem if len(others) == 1 else "second annotator"
+    names = _names(_annotators(first.values()), _annotators(second.values()), file, notes)
     problems = summed_up_sentences(read.problems)
     marked = {key for key, name in read.fully_marked if name == theirs}
     return Versions(study, own.id, names, first, second, marked, labels, numbers, notes, problems)
@@ -155,7 +157,6 @@ def _annotators(lanes: Iterable[Sequence[Labelled]]) -> list[str]:
 def _names(first: list[str], second: list[str], file: str, notes: list[str]) -> tuple[str, str]:
     if both := [name for name in first if name in second]:
         notes.append(f"Both versions hold labels by {both[0]}, so they may not be independent.")
-    # A colleague's file is often named after them. This project is not named after its annotator.
     one = [*first, "first annotator"][0]
     for other in [*second, file][0], file:
         if known_spelling(one, [other]) is None:
