@@ -28,11 +28,12 @@ class _Stage(NamedTuple):
     cell: float
 
 
-# First clusters form, then they open out, and last a fine grid parts points that share a cell.
-_FORMING, _OPENING, _PARTING = _Stage(120, 12, 0.7), _Stage(200, 1, 0.7), _Stage(40, 1, 0.25)
+# The sample's clusters form, and open out.
 _FIRST_STAGES = _Stage(80, 12, 1), _Stage(100, 1, 1)
+# All segments spread, and last a fine grid parts those that share a cell.
+_FINAL_STAGES = _Stage(200, 1, 0.7), _Stage(40, 1, 0.25)
 _PERPLEXITY = 15
-_NEIGHBOURS = 30
+_NEIGHBOURS = 20
 # A wider map gets a coarser grid, which bounds the time of a step.
 _WIDEST = 160
 _SAMPLE = 1500
@@ -69,7 +70,6 @@ def layout(
     """
     rng, count = np.random.default_rng(seed), len(embedding)
     new = np.ones(count, bool) if known is None else np.isnan(known).any(axis=1)
-    stages: Sequence[_Stage] = _OPENING, _PARTING
     if known is not None and 0 < count >= 2 * new.sum():
         places = np.array(known, np.float32, order="C")
         places = _with_missing_placed(embedding, places, rng, part_of(progress, 0, 0.1))
@@ -77,12 +77,10 @@ def layout(
             return places
     elif count < 3:
         return first_layout(embedding)
-    elif count <= _SAMPLE:
-        places, stages = _principal_plane(embedding, rng), (_FORMING, *stages)
     else:
         places = first_layout(embedding, seed, part_of(progress, 0, 0.1))
     affinities = _affinities(embedding, part_of(progress, 0.1, 0.3))
-    return _descend(places, affinities, stages, part_of(progress, 0.3, 1))
+    return _descend(places, affinities, _FINAL_STAGES, part_of(progress, 0.3, 1))
 
 
 def _with_missing_placed(
@@ -195,8 +193,8 @@ def _attraction(places: Floats, affinities: Any) -> Floats:
     # As complex numbers, both coordinates are gathered in one pass.
     points = places.view(np.complex64).ravel()
     apart = points.repeat(np.diff(affinities.indptr)) - points.take(affinities.indices)
-    springs = affinities.copy()
-    springs.data /= 1 + apart.real**2 + apart.imag**2
+    strengths = affinities.data / (1 + apart.real**2 + apart.imag**2)
+    springs = type(affinities)((strengths, affinities.indices, affinities.indptr), affinities.shape)
     padded = np.column_stack([places, np.ones(len(places), np.float32)])
     pulls = springs @ padded + springs.T @ padded
     force: Floats = pulls[:, :2] - pulls[:, 2:] * places

@@ -7,8 +7,7 @@ starts from equal time slices, and has priors on its transitions and variances.
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -40,16 +39,11 @@ def train(corpus: PreparedSegments, training: Training) -> Model:
     """Return a model that holds one trained HMM for each class."""
     examples = Examples(corpus, training)
     prior = np.maximum(PRIOR_SHARE * examples.features.variance, VARIANCE_FLOOR).astype(float)
-    count = len(examples.classes)
-    models = [
-        baum_welch(
-            examples.segments[examples.targets == target].astype(float),
-            training.parameters["states"],
-            prior,
-            partial(training.progress, target / count, "Training the HMMs"),
-        )
-        for target in range(count)
-    ]
+    models = []
+    for target in range(len(examples.classes)):
+        training.progress(target / len(examples.classes), "Training the HMMs")
+        own = examples.segments[examples.targets == target].astype(float)
+        models.append(baum_welch(own, training.parameters["states"], prior))
     values = len(examples.features.mean) * max(int((examples.features.variance > 0).sum()), 1)
 
     def shares(segments: Floats, _distances: Floats) -> Floats:
@@ -58,9 +52,7 @@ def train(corpus: PreparedSegments, training: Training) -> Model:
     return PaperModel(examples, shares, training.progress)
 
 
-def baum_welch(
-    segments: Floats, states: int, prior: Floats, report: Callable[[], None]
-) -> GaussianHMM:
+def baum_welch(segments: Floats, states: int, prior: Floats) -> GaussianHMM:
     """Return one class's HMM from (examples, steps, channels) and (channels,) prior variances."""
     from hmmlearn.hmm import GaussianHMM
 
@@ -76,7 +68,8 @@ def baum_welch(
         means_weight=0.01,  # Keeps the mean of a state that no example visits.
         covars_prior=PRIOR_STEPS * prior,
         covars_weight=PRIOR_STEPS + 1,
-        n_iter=1,
+        n_iter=ROUNDS,
+        tol=SETTLED * segments.size,
         params="tmc",
         init_params="",
     )
@@ -92,14 +85,7 @@ def baum_welch(
         for part in slices
     ]
 
-    before = -np.inf
-    for _ in range(ROUNDS):
-        report()
-        model.fit(segments.reshape(-1, channels), [steps] * count)
-        now = model.monitor_.history[-1] / segments.size
-        if now - before < SETTLED:
-            break
-        before = now
+    model.fit(segments.reshape(-1, channels), [steps] * count)
     return model
 
 

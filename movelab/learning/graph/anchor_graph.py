@@ -20,9 +20,7 @@ TIES = 4
 
 _SHORTLIST = 40
 _TIE_SHORTLIST = 10
-_NEIGHBOURS = 10
-_NEIGHBOURS_BY_OTHERS = 7
-_SCALE_RANK = 7
+_NEIGHBOURS = 7
 _SHARPNESS = 4
 # The share of a label that goes on at each step through the graph.
 _PASSED_ON = 0.9
@@ -64,8 +62,8 @@ class AnchorGraph:
         sequences, embedding = anchors.sequences.astype(np.float32), anchors.embedding
         warped = _near_distances(sequences, embedding, same_person, part_of(progress, 0, 0.7))
         progress(0.7, "Linking the movements")
-        weights, scales = _links(warped, _NEIGHBOURS)
-        weights += _links(np.where(same_person, np.inf, warped), _NEIGHBOURS_BY_OTHERS)[0]
+        weights, scales = _links(warped)
+        weights += _links(np.where(same_person, np.inf, warped))[0]
         np.fill_diagonal(weights, _SELF_LINK)
         masses = np.sqrt(weights.sum(axis=1, dtype=float))
         progress(0.8, "Linking the movements")
@@ -172,10 +170,10 @@ def _overlap(spread: Floats, masses: Floats) -> Floats:
     return overlap
 
 
-def _links(distances: Floats, count: int) -> tuple[Floats, Floats]:
+def _links(distances: Floats) -> tuple[Floats, Floats]:
     """Return symmetric weights of links to each row's nearest, and each row's scale."""
-    neighbours, nearest = smallest(distances, count)
-    scales = np.where(np.isfinite(nearest), nearest, 0)[:, :_SCALE_RANK].max(axis=1) + _TINY
+    neighbours, nearest = smallest(distances, _NEIGHBOURS)
+    scales = np.where(np.isfinite(nearest), nearest, 0).max(axis=1) + _TINY
     relative = nearest / np.sqrt(scales[:, None] * scales[neighbours])
     weights = np.zeros_like(distances)
     strengths = np.exp(-_SHARPNESS * relative - _ABSOLUTE_SHARPNESS * nearest)

@@ -9,6 +9,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+import numpy as np
+
 from movelab.core import ProjectError
 from movelab.learning.evaluation.error_bound import AuditResult, block_result, draw_sample
 from movelab.project.editing import audit_stretches, borders
@@ -138,15 +140,16 @@ def next_attempt(store: Store, track: int) -> int:
     return max(kept, int(store.preference(f"audits begun {track}", 0))) + 1
 
 
-def to_audit(study: Study, track: int, confidence: float) -> list[tuple[StoredSegment, int]]:
-    """Return what an export would hold, with label ids, but no block labelled by hand."""
-    blocks, result = study.kind(track) == BLOCKS, []
-    for one in study.segments(track):
-        made = study.suggestion(one, any_confidence=True)
-        label = made.label if made and made.confidence >= confidence else one.label
-        if label and not (one.origin == MANUAL if blocks else study.labels[label].is_mark):
-            result.append((one, label))
-    return result
+def to_audit(study: Study, track: int, confidence: float) -> dict[int, int]:
+    """Return the label ids that an export would hold, by segment id; no block labelled by hand."""
+    columns, (suggested, rows) = study.columns(track), study.suggested_columns(track, True)
+    labels = columns.label.copy()
+    labels[np.isin(columns.id, suggested.id)] = rows["label"] * (rows["confidence"] >= confidence)
+    if study.kind(track) == BLOCKS:
+        labels[(columns.label > 0) & (columns.accepted == 0)] = 0
+    else:
+        labels[np.isin(labels, [key for key, one in study.labels.items() if one.is_mark])] = 0
+    return dict(zip(columns.id[labels > 0].tolist(), labels[labels > 0].tolist(), strict=True))
 
 
 def start_audit(
@@ -166,13 +169,13 @@ def start_audit(
             raise ProjectError("There is nothing to audit yet.")
         plan, sample = {"confidence": confidence}, []
         if study.kind(track) != BLOCKS:
-            plan |= audit_stretches.begin(draft, track, result, size, seed)
+            found = [(one, result[one.id]) for one in study.segments(track) if one.id in result]
+            plan |= audit_stretches.begin(draft, track, found, size, seed)
         elif 0 < size <= len(result):
-            sample = [result[index][0].id for index in draw_sample(len(result), size, seed)]
+            sample = np.take(list(result), draw_sample(len(result), size, seed)).tolist()
         else:
             raise ProjectError(f"There are {len(result)} suggestions, so {size} cannot be drawn.")
-        frozen, key = json.dumps([(one.id, label) for one, label in result]), draft.new_id()
-        texts = frozen, json.dumps(sample)
+        key, texts = draft.new_id(), (json.dumps([*result.items()]), json.dumps(sample))
         draft.audits[key] = Audit(key, track, *texts, None, attempt, json.dumps(plan))
     store.set_preference(f"audits begun {track}", attempt)  # Outside undo.
 

@@ -29,7 +29,7 @@ class TrackEvaluation(NamedTuple):
 
     evaluation: Evaluation
     segments: list[int]
-    current: bool = True
+    current: bool
 
 
 def evaluate_track(
@@ -59,10 +59,11 @@ def evaluate_track(
     if split < 1:
         result = _with_finding(result, study, suggester.track, part_of(progress, split, 1))
     ids = [segment.id for segment in own]
-    saved = to_plain(result), ids, study.label_fingerprint(suggester.track)
+    basis = study.label_fingerprint(suggester.track)
     with suppress(ProjectError):  # A read-only project can be evaluated too.
-        store.set_preference(f"evaluation {suggester.track}", saved)
-    return TrackEvaluation(result, ids)
+        store.set_preference(f"evaluation {suggester.track}", (to_plain(result), ids, basis))
+    # The user may have gone on labelling meanwhile.
+    return TrackEvaluation(result, ids, basis == store.refresh().label_fingerprint(suggester.track))
 
 
 def _with_finding(result: Evaluation, study: Study, track: int, progress: Progress) -> Evaluation:

@@ -145,7 +145,7 @@ def test_knn_votes_and_settles_a_tie_by_distance():
 @pytest.mark.parametrize("states", [1, 5, 25])
 def test_hmm_scores_are_hmmlearns_and_the_model_runs_left_to_right(states):
     segments = np.random.default_rng(0).random((8, 25, 4))
-    model = hmm.baum_welch(segments[:1], states, np.full(4, 0.01), lambda: None)
+    model = hmm.baum_welch(segments[:1], states, np.full(4, 0.01))
     assert not np.tril(model.transmat_, -1).any()
     assert model.transmat_.sum(axis=1) == pytest.approx(1)
     expected = [model.score(segment) for segment in segments]

@@ -254,11 +254,11 @@ def scatter_figure(
     from matplotlib.lines import Line2D
 
     figure = new_figure(5.2)
-    axes, fills = figure.subplots(), np.array(colours)
-    symbols = {name: SYMBOLS[n % len(SYMBOLS)] for n, name in enumerate(order) if name in people}
+    axes, fills, whose = figure.subplots(), np.array(colours), np.array(people)
+    symbols = {name: SYMBOLS[n % len(SYMBOLS)] for n, name in enumerate(order) if name in whose}
     area = np.clip(11000 / len(places), 4, 30)
     for layer, (person, symbol) in product((False, True), symbols.items()):
-        own = (np.array(people) == person) & (in_front == layer)
+        own = (whose == person) & (in_front == layer)
         axes.scatter(places[own, 0], places[own, 1], area, fills[own], marker=symbol, linewidths=0)
     axes.set_aspect("equal", "datalim")
     axes.set_axis_off()
