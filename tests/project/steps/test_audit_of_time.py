@@ -6,7 +6,8 @@ import pytest
 
 from movelab import Project
 from movelab.cli import main
-from movelab.core import ProjectError
+from movelab.core import ProjectError, silent
+from movelab.project.steps.evaluating import evaluate_track
 from tests.stand_in_finder import LIFT, lift, write_lifts
 from tests.studies import content
 
@@ -147,3 +148,17 @@ def test_finding_is_scored_on_people_that_were_left_out(project, tmp_path, capsy
     assert "2 of 4 actions were missed, and 1 of 3 finds were wrong" in capsys.readouterr().out
     with (tmp_path / "out" / "finding.csv").open(encoding="utf-8-sig") as file:
         assert list(csv.reader(file))[1][:5] == ["B", "3", "1", "4", "2"]
+
+
+def test_an_evaluation_knows_of_labels_that_were_given_while_it_ran(project):
+    waiting = [TRUTH["b"][1]]
+
+    def label_meanwhile(share, doing):
+        if waiting:
+            project.mark("b", *waiting.pop())
+
+    def run(progress):
+        return evaluate_track(project.store, project.suggester(1), "quick", ["knn"], 0, progress)
+
+    assert not run(label_meanwhile).current
+    assert run(silent).current
