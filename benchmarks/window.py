@@ -56,6 +56,17 @@ def labelling(user: User, size: str) -> Iterator[Row]:
     user.press(*"+" * 9)
 
 
+def queueing(user: User, size: str) -> Iterator[Row]:
+    """Yield the rows for moving to the next item of the queue, in each of its orders."""
+    for by_label, order in (True, "by label"), (False, "by recording"):
+        user.work.queue.order_by_label(by_label)
+        user.press("Q")
+        times = [seconds(lambda: user.press("Down")) for _ in range(20)]
+        yield repeated(f"Next item of the queue, {order}", size, times)
+        user.press("Q")
+    user.settle()
+
+
 def previewing(user: User, folder: Path) -> Row:
     """Return the row for the preview of the segmentation."""
     ten_minutes = studies.long_take(195)
@@ -97,6 +108,7 @@ def one_study(user: User, watch: Watch, folder: Path, files: list[Path]) -> Iter
     size = f"{len(files)} recordings, {user.session.tally.movements:,} segments"
     yield replace(added, size=size)
     yield from labelling(user, size)
+    yield from queueing(user, size)
     work = user.work
     user.press("Space")
     rate = watch.frames_a_second(work.label.scene)

@@ -53,6 +53,7 @@ Lane: TypeAlias = tuple[StoredSegment, ...]
 
 On a track of actions or events, the automatic segments are the finder's suggestions.
 """
+Suggested: TypeAlias = tuple[StoredSegment, Suggestion]
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +75,7 @@ class Study(RecordingSet):
     # Handed on from one study to the next, so that only changed lanes are worked on again.
     _facts: dict[tuple[int, int], LaneFacts] = field(default_factory=dict)
     _joined: dict[tuple[int, int], tuple[object, Lane]] = field(default_factory=dict)
+    _weak: dict[tuple[int, int], tuple[object, list[Suggested]]] = field(default_factory=dict)
     # Of this study alone, by track.
     _track_facts: dict[int, dict[int, LaneFacts]] = field(default_factory=dict, init=False)
     _columns: dict[int, SegmentColumns] = field(default_factory=dict, init=False)
@@ -113,13 +115,16 @@ class Study(RecordingSet):
             and not (rejected and rejected.cover(row, row.label))
         ]
 
-    def weak_finds(self, recording: int, track: int) -> list[tuple[StoredSegment, Suggestion]]:
+    def weak_finds(self, recording: int, track: int) -> list[Suggested]:
         """Return the finds that are too unsure to suggest, where the lane has nothing."""
-        lane, rate = self.lane(recording, track), self.recordings[recording].rate
-        return [
-            (as_segment(row, track), Suggestion(row.label, row.confidence, False))
-            for row in in_free_time(lane, self.finds(recording, track, weak=True), rate)
-        ]
+        key = recording, track
+        lane, rate = self.lane(*key), self.recordings[recording].rate
+        inputs = lane, self._found_rows(*key), self.rejected(*key), self._taught.get(track)
+        if (known := self._weak.get(key)) is None or known[0] != inputs:
+            rows = in_free_time(lane, self.finds(*key, weak=True), rate)
+            found = [(as_segment(r, track), Suggestion(r.label, r.confidence, False)) for r in rows]
+            known = self._weak[key] = inputs, found
+        return known[1]
 
     def _found_rows(self, recording: int, track: int) -> tuple[SuggestionRow, ...]:
         made = self.suggestions.get(track)
@@ -268,9 +273,7 @@ class Study(RecordingSet):
         """The `result_tracks` that have an example."""
         return [self.tracks[key] for key in self.result_tracks if self.examples(key)]
 
-    def suggested(
-        self, track: int, any_confidence: bool = False
-    ) -> list[tuple[StoredSegment, Suggestion]]:
+    def suggested(self, track: int, any_confidence: bool = False) -> list[Suggested]:
         """Return the track's segments that have a `suggestion`, each with it."""
         columns, rows = self.suggested_columns(track, any_confidence)
         values = rows["label"], rows["confidence"], rows["flags"] & UNFAMILIAR > 0
