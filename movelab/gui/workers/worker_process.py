@@ -68,7 +68,8 @@ def _outcome(
 
     try:
         project = [_project(path)] if path else []
-        if "progress" in inspect.signature(function).parameters:
+        parameters = inspect.signature(function).parameters.values()
+        if any(one.name == "progress" or one.kind is one.VAR_KEYWORD for one in parameters):
             options["progress"] = progress
         return DONE, function(*project, *arguments, **options)
     except catches as error:

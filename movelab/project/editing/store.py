@@ -108,10 +108,11 @@ class Store:
         """
         if not self.path.is_file():  # Connecting would make an empty file.
             return
-        # One thread at a time, or two would read the same large edit.
+        # One thread at a time, or two would read the same large edit. If the file is locked or
+        # damaged, `refresh` finds that too, and names the cause.
         with (
             self._one_reader,
-            suppress(sqlite3.Error),
+            suppress(Exception),
             closing(sqlite3.connect(self.path, WAIT_SECONDS)) as own,
         ):
             known = self._newer(self._read_ahead)

@@ -324,6 +324,17 @@ def test_a_large_undo_does_not_take_back_an_edit_that_came_meanwhile(bare):
         assert fresh.redo() == "Cut"
 
 
+def test_damage_that_reading_ahead_meets_is_told_by_the_next_refresh(bare):
+    project, key = bare
+    with project.store.connection as connection:
+        connection.execute(
+            "INSERT INTO suggestions VALUES (?, 1, 'knn', x'00', '{}', '', '', '[]')", key[1:]
+        )
+    project.store.read_ahead()  # An error here would end a worker's thread.
+    with pytest.raises(ProjectError, match="damaged"):
+        project.store.refresh()
+
+
 def test_edits_are_not_joined_across_another_programs_edit(bare):
     project, _ = bare
     with project.store.one_step("Both"), Project(project.path) as other:
