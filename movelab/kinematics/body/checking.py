@@ -101,7 +101,8 @@ def _best_fit(shape: BodyShape, limb: dict[str, float], given: Ints) -> Ints:
     before, long_before, _ = now, long_now, best = fittest(given[None])
     while now > _CHANGE:
         step = fittest(np.array(list(_exchanges(best, len(limb)))))
-        fewer = fittest(np.where(np.eye(len(best), dtype=bool), _NONE, best))
+        # Of two points that only contradict each other, the outer one loses its role.
+        fewer = fittest(np.where(np.eye(len(best))[np.argsort(-given, kind="stable")], _NONE, best))
         if now - step[0] > max(_CHANGE, (now - fewer[0]) / 3):
             now, long_now, best = step
         elif now - fewer[0] > _REMOVAL:

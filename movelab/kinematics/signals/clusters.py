@@ -66,7 +66,8 @@ def rebuilt(
             clusters[point] = cluster, at
     if not clusters:
         return
-    members = np.zeros((len(clusters), 1 + _MOST_MATES), int)
+    widest = max(len(cluster) for cluster, _ in clusters.values())
+    members = np.zeros((len(clusters), max(widest, 4)), int)
     sample = np.full((_SAMPLE_ROWS, *members.shape, 3), np.nan, np.float32, order="F")
     for number, (cluster, at) in enumerate(clusters.values()):
         members[number, : len(cluster)], sample[: len(at), number, : len(cluster)] = cluster, at
@@ -128,7 +129,7 @@ def _carriers(members: Ints, sample: Floats) -> Iterator[_Carriers]:
         columns = np.column_stack([members[:, 0], members[points[:, None], mates]])
         return _Carriers(usable, columns, sides, place)
 
-    triads = np.array(list(combinations(range(1, 1 + _MOST_MATES), 3)))
+    triads = np.array(list(combinations(range(1, members.shape[1]), 3)))
     first, second, third = (np.asfortranarray(sample[:, :, corner]) for corner in triads.T)
     origin, axes = _frame(first, second, third)
     local = seen_from(axes, sample[:, :, :1] - origin)
