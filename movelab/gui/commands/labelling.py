@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 from itertools import count
+from typing import Any
 
+from numpy.typing import NDArray
 from PySide6.QtWidgets import QSpinBox
 
 from movelab.core import ProjectError, counted
@@ -174,35 +176,29 @@ class Labelling:
 
     def accept_above(self) -> None:
         """Ask for a confidence, and accept all suggestions that reach it."""
-        suggested = self.session.study.suggested(self.session.track)
+        track = self.session.track
+        _, rows = self.session.study.suggested_columns(track)
         lowest = QSpinBox(minimum=0, maximum=100, value=90, suffix="%")
 
-        def chosen() -> list[tuple[int, int]]:
-            limit = lowest.value() / 100
-            return [
-                (segment.id, suggestion.label)
-                for segment, suggestion in suggested
-                if suggestion.confidence >= limit
-            ]
+        def chosen() -> NDArray[Any]:
+            return rows[rows["confidence"].astype(float) >= lowest.value() / 100]
 
-        total = counted(len(suggested), "suggestion")
-        number = widgets.live_text(lowest, lambda: f"{len(chosen()):,} of {total}")
-        content = widgets.row("Confidence of at least", lowest, number, widgets.STRETCH)
-        answers = {"Accept": lambda: self.accept_in_bulk(chosen())}
-        asking.ask(self.work, "Accept suggestions", content, answers)
+        def accept() -> None:
+            seen = chosen()[["segment", "label"]].tolist()
+            job = Job("Accepting", Project.accept_these, (track, seen), must_finish=True)
+            job.done = partial(done, len(seen))
+            self.updater.worker.submit(job)
 
-    def accept_in_bulk(self, seen: list[tuple[int, int]]) -> None:
-        """Accept the (segment id, label id) pairs that are still suggested."""
-
-        def done(accepted: int) -> None:
-            changed = len(seen) - accepted
+        def done(seen: int, accepted: int) -> None:
+            changed = seen - accepted
             left = f" {changed:,} had a label or another suggestion already." if changed else ""
             self.session.message.emit(f"Accepted {counted(accepted, 'suggestion')}.{left}")
             self.work.refresh_review()
 
-        arguments = self.session.track, seen
-        job = Job("Accepting", Project.accept_these, arguments, done=done, must_finish=True)
-        self.updater.worker.submit(job)
+        total = counted(len(rows), "suggestion")
+        number = widgets.live_text(lowest, lambda: f"{len(chosen()):,} of {total}")
+        content = widgets.row("Confidence of at least", lowest, number, widgets.STRETCH)
+        asking.ask(self.work, "Accept suggestions", content, {"Accept": accept})
 
     def guide(self, on: bool) -> None:
         """Start or stop leading the user to the segment whose label would help most."""

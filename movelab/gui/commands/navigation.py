@@ -77,8 +77,10 @@ class Navigation:
 
     def least_sure(self) -> None:
         """Go to the next least sure suggestion of the project."""
-        suggested = self.session.study.suggested(self.session.track)
-        in_order = (one for one, _ in sorted(suggested, key=lambda pair: pair[1].confidence))
+        study = self.session.study
+        _, rows = study.suggested_columns(self.session.track)
+        ids = rows["segment"][rows["confidence"].argsort(kind="stable")].tolist()
+        in_order = (study.segment_by_id[key] for key in ids)
         if segment := self._first_unseen(in_order, "You have seen every suggestion."):
             self.work.open_segment(segment)
 

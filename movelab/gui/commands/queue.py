@@ -218,11 +218,17 @@ class Queue:
     def _next(self, *left_out: int) -> QueueItem | None:
         seen = {*self._skipped, *self.passed, *left_out}
         items = (item for item in self._items() if item.key not in seen)
-        if self.stage is QueueStage.MISSED or (
-            self.stage is QueueStage.SUGGESTIONS and self.by_label
-        ):
-            return min(items, key=self._rank, default=None)
-        return next(items, None)
+        if self.stage is QueueStage.MISSED:
+            return max(items, key=self._confidence, default=None)
+        if self.stage is QueueStage.UNMARKED or not self.by_label:
+            return next(items, None)
+        # Suggestions stay with one label until it is done.
+        firsts: dict[int, QueueItem] = {}
+        for item in items:
+            if self._played and item.label == self._played[-1].label:
+                return item
+            firsts.setdefault(item.label or 0, item)
+        return firsts[min(firsts)] if firsts else None
 
     def _items(self) -> Iterator[QueueItem]:
         """Yield this stage's items, from the shown recording round to the one before it."""
@@ -245,12 +251,9 @@ class Queue:
                         suggestion = session.suggestion(one)
                         yield QueueItem(key, one, suggestion and suggestion.label)
 
-    def _rank(self, item: QueueItem) -> tuple[object, ...]:
-        """Likely places come surest first. Suggestions stay with one label until it is done."""
-        if self.stage is QueueStage.MISSED:
-            suggestion = item.segment and self.session.suggestion(item.segment)
-            return (-suggestion.confidence if suggestion else 0,)
-        return bool(self._played) and item.label != self._played[-1].label, item.label or 0
+    def _confidence(self, item: QueueItem) -> float:
+        suggestion = item.segment and self.session.suggestion(item.segment)
+        return suggestion.confidence if suggestion else 0
 
     def _same_group(self, one: QueueItem | None, other: QueueItem | None) -> bool:
         if one is None or other is None or self.stage is not QueueStage.SUGGESTIONS:

@@ -10,7 +10,7 @@ from PySide6.QtGui import QAction, QFont
 from PySide6.QtWidgets import QLineEdit, QTableView
 from typing_extensions import override
 
-from movelab.core import counted
+from movelab.core import Progress, counted
 from movelab.gui import theme, widgets
 from movelab.gui.pages.page import Page
 from movelab.gui.pages.table_measures import TableMeasures
@@ -102,6 +102,31 @@ _FIRST_COLUMNS = (
 )
 
 
+def _matching(study: Study, segments: list[StoredSegment], typed: str) -> list[StoredSegment]:
+    labels = {key for key, one in study.labels.items() if typed in one.name.casefold()}
+    recordings = {
+        key
+        for key, stored in study.recordings.items()
+        if typed in f"{study.names[key]}\n{stored.subject or ''}\n{stored.note}".casefold()
+    }
+    return [
+        one
+        for one in segments
+        if one.recording in recordings
+        or _label(study, one) in labels
+        or typed in f"{one.note}\n{_parent_name(study, one)}".casefold()
+    ]
+
+
+def _in_order(
+    study: Study, segments: list[StoredSegment], column: _TableColumn, falling: bool
+) -> list[StoredSegment]:
+    """Return the segments sorted by a column. Missing numbers come last."""
+    pairs = [(column.value(study, one), one) for one in segments]
+    known = sorted((p for p in pairs if p[0] == p[0]), key=lambda pair: pair[0], reverse=falling)
+    return [one for _, one in known] + [one for value, one in pairs if value != value]
+
+
 class _Segments(QAbstractTableModel):
     """The rows keep their order while labels change, until the user sorts again."""
 
@@ -151,14 +176,8 @@ class _Segments(QAbstractTableModel):
         shape = "texture-box" if segment.label is None else "square-rounded"
         return theme.icon(shape, study.labels[key].colour)
 
-    def show(self, segments: list[StoredSegment], column: int, descending: bool) -> None:
-        """Show these segments, sorted by a column unless that is -1. Missing numbers come last."""
-        study, ids = self.session.study, [segment.id for segment in segments]
-        if 0 <= column < len(self.columns):
-            values = {one.id: self.columns[column].value(study, one) for one in segments}
-            known = [key for key, value in values.items() if value == value]
-            ids = sorted(known, key=values.__getitem__, reverse=descending)
-            ids += [key for key, value in values.items() if value != value]
+    def show(self, ids: list[int]) -> None:
+        """Show the segments of these ids, in this order."""
         self.beginResetModel()
         self.ids = ids
         self.endResetModel()
@@ -175,6 +194,7 @@ class TablePage(Page):
         self._only: Collection[int] | None = None
         self._about = ""
         self._listed: object = None
+        self._lister = session.new_background()
         self.model = _Segments(session)
         self.view = QTableView(showGrid=False, wordWrap=False)
         self.view.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # Names differ at their ends.
@@ -244,37 +264,34 @@ class TablePage(Page):
 
     def reload(self) -> None:
         """List, filter and sort the segments again."""
-        study, typed = self.session.study, self.search.text().strip().casefold()
-        segments = [
-            s for s in study.segments(self.session.track) if not s.rest or s.label is not None
-        ]
-        if self._only is not None:
-            segments = [segment for segment in segments if segment.id in self._only]
-        if typed:
-            labels = {key for key, one in study.labels.items() if typed in one.name.casefold()}
-            recordings = {
-                key
-                for key, stored in study.recordings.items()
-                if typed in f"{study.names[key]}\n{stored.subject or ''}\n{stored.note}".casefold()
-            }
+        study, track, header = self.session.study, self.session.track, self.view.horizontalHeader()
+        typed, only = self.search.text().strip().casefold(), self._only
+        by = dict(enumerate(self.model.columns)).get(header.sortIndicatorSection())
+        falling = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+
+        def listed(_: Progress) -> tuple[list[int], bool]:
             segments = [
-                s
-                for s in segments
-                if s.recording in recordings
-                or _label(study, s) in labels
-                or typed in f"{s.note}\n{_parent_name(study, s)}".casefold()
+                one
+                for one in study.segments(track)
+                if (not one.rest or one.label is not None) and (only is None or one.id in only)
             ]
+            segments = _matching(study, segments, typed) if typed else segments
+            segments = _in_order(study, segments, by, falling) if by else segments
+            return [one.id for one in segments], any(one.note for one in segments)
+
+        def show(result: tuple[list[int], bool]) -> None:
+            (ids, noted), alone = result, len(study.tracks) == 1
+            self.model.show(ids)
+            advice = self._about or "Double-click one to open it."
+            self.note.setText(f"{counted(len(ids), 'segment')}. {advice}")
+            self.everything.setVisible(only is not None)
+            empty = {"Part of": alone, "Part": alone, "Note": not noted}
+            for index, column in enumerate(_FIRST_COLUMNS):
+                self.view.setColumnHidden(index, empty.get(column.title, False))
+
         self._listed = self._basis()
-        header = self.view.horizontalHeader()
-        descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-        self.model.show(segments, header.sortIndicatorSection(), descending)
-        advice = self._about or "Double-click one to open it."
-        self.note.setText(f"{counted(len(segments), 'segment')}. {advice}")
-        self.everything.setVisible(self._only is not None)
-        alone, noted = len(study.tracks) == 1, any(segment.note for segment in segments)
-        empty = {"Part of": alone, "Part": alone, "Note": not noted}
-        for index, column in enumerate(_FIRST_COLUMNS):
-            self.view.setColumnHidden(index, empty.get(column.title, False))
+        self.view.clearSelection()  # The old rows may be those of another track.
+        self._lister.request(listed, show)
 
     def _lacks_notes(self) -> bool:
         """Return whether the first note has just been written, so that its column is needed."""
