@@ -47,11 +47,13 @@ class Window(QMainWindow):
         self.welcome = Welcome(self.menus.actions, self.opening.project)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.welcome)
-        # An error lies over the tabs, so that nothing moves under the pointer.
+        # An error lies beside the tabs and over the bar, so that nothing moves under the pointer.
         layout = QGridLayout()
         layout.setContentsMargins(8, 2, 8, 0)
-        layout.addWidget(self._stack, 0, 0)
-        layout.addWidget(self.problem, 0, 0, Qt.AlignmentFlag.AlignTop)
+        layout.addWidget(self._stack, 0, 0, 1, 3)
+        layout.addWidget(self.problem, 0, 1, Qt.AlignmentFlag.AlignTop)
+        for column, share in enumerate((8, 10, 3)):
+            layout.setColumnStretch(column, share)
         self.setCentralWidget(widgets.frame(layout))
         self._after_saving: Callable[[], object] | None = None
         self.setStatusBar(self.status)

@@ -45,14 +45,13 @@ class Workspace(Tabs):
         self._place_timer.timeout.connect(self._save_place_when_idle)
         self.session.moved.connect(self._place_timer.start)
         self.tabs.currentChanged.connect(self._on_tab)
-        self.page_changed.connect(self.comparing.walk.show_banner)
-        self.offer.dismissed.connect(self.auditing.pause)
         self.label.recordings.warning_clicked.connect(self.recording_files.read_warnings)
         for listing in self.label.labels, self.map.labels:
             listing.given.connect(self.labelling.give)
         training = self.updater.training
         training.played, training.in_view = self.queue.seen, lambda: self.page.finds_in_view()
         state = self.session.changed, self.updater.updated, training.worker.busy_changed
+        self.session.chores.busy_changed.connect(self.refresh_step)
         for signal in *state, self.step_changed, self.offer.toggled, actions["guided"].toggled:
             signal.connect(self.refresh_step)
 
@@ -113,18 +112,24 @@ class Workspace(Tabs):
         self.page_changed.emit()
 
     def refresh_step(self) -> None:
-        """Say what is to be done next, unless a mode has its own banner."""
+        """Say what is to be done next."""
         actions = self.actions_by_name
         if self.queue.stage and self.labelling.guided:
             self.labelling.guide(False)
         actions["queue"].setChecked(self.queue.stage is not None)
         actions["by_label"].setChecked(self.queue.by_label)
-        step = next_step(
-            self.updater, self.queue, self.page_name, self._is_demo, self.labelling.guided
+        # While the queue waits, Enter is for all that played, and not for the card's suggestion.
+        self.label.card.accept.setEnabled(not self.queue.waiting)
+        step = (
+            self.auditing.question
+            or self.comparing.walk.question()
+            or next_step(
+                self.updater, self.queue, self.page_name, self._is_demo, self.labelling.guided
+            )
         )
         # An offer that is too long for half of the row gets all of it.
         long = self.offer.heightForWidth(self.width() // 2) > self.offer.minimumHeight()
-        text = "" if self.offer.shows_mode or (long and not self.offer.isHidden()) else step.text
+        text = "" if long and not self.offer.isHidden() else step.text
         self.hint.say(text, step.button, lambda: self._take_step(step.action))
         if self._mode != self.mode:
             self._mode = self.mode

@@ -26,12 +26,14 @@ def test_stretches_are_marked_blind_and_the_audited_result_is_accepted(user, pro
     user.press("Return")
     assert "no label" in user.window.problem.message.text()
     user.press("2", "Return")
-    assert "2 of 2" in user.work.offer.message.text()
+    assert "2 of 2" in advice(user)
+    assert "finished" not in user.window.status.count.text()
     user.press("Ctrl+Z")
     assert player.stretch == first
     user.push("All are marked")
     second = player.stretch
     user.press("Esc")
+    assert not player.playing
     assert list(timeline.places.bands) == [user.session.track]
     user.window.close()
 
@@ -45,6 +47,8 @@ def test_stretches_are_marked_blind_and_the_audited_result_is_accepted(user, pro
     assert "1 of the 1 marked were missed" in QApplication.clipboard().text()
     assert (user.session.track, len(user.session.study.tracks)) == (audited, 1)
     assert [row[3] for row in marks(project)] == ["kick"]
+    user.press("Return")  # One too many accepts nothing.
+    assert (user.dialog, len(marks(project))) == (None, 1)
     user.press("Ctrl+U")
     user.push("Show the last")
     user.push("Accept them")

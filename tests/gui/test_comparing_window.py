@@ -32,13 +32,13 @@ def test_from_the_blind_copy_to_the_agreed_labels(new_user, throws, tmp_path):
     # The worker that suggests writes the tracks, so it need not lock the file to read them.
     assert [job.title for job in user.work.updater.worker.unfinished] == ["Preparing"]
     user.settle()
-    banner = user.work.offer.message
+    banner = user.work.hint.message
     assert "4 disagreements left" in banner.text()
     assert "W takes Ben: “wave”" in banner.text()
 
     for page, has_keys in ("Ctrl+3", False), ("Ctrl+1", True):
         user.press(page)
-        assert banner.isVisible() == has_keys
+        assert ("disagreements left" in banner.text()) == has_keys
 
     user.press("Q", "Ctrl+Z", "W", "J", "W", "2")
     assert "1 disagreement left" in banner.text()

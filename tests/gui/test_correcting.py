@@ -97,6 +97,7 @@ def test_a_study_whose_finds_are_right_is_done_with_six_keys(user, project):
         assert user.work.queue.stage is stage
         watch(user)
         assert user.work.queue.waiting
+        assert not user.work.label.card.accept.isEnabled()
         assert (marks(project) == []) == (stage is QueueStage.SUGGESTIONS)
         user.press("Return")
     assert marks(project) == FINDS
@@ -333,6 +334,24 @@ def test_the_grid_points_out_a_missing_label_and_opens_it(user, project, tmp_pat
         "label",
         names[1],
     )
+
+
+def test_an_event_that_gets_no_name_leaves_no_track(user):
+    user.press("E", "Esc")
+    assert len(user.session.study.tracks) == 1
+
+
+def test_every_card_gets_its_picture_however_slow_painting_is(user, monkeypatch):
+    monkeypatch.setattr("movelab.gui.views.cards._PAINTING_SECONDS", 0)
+    user.press("Ctrl+2")
+    user.settle()
+    cards = user.work.review.cards
+    until(lambda: len(cards._stills) == len(cards.cards) > 1, 20)
+
+
+def test_the_sheet_of_keys_lies_inside_the_window(user):
+    user.press("F1")
+    assert user.window.frameGeometry().contains(user.dialog.geometry())
 
 
 def test_events_are_marked_moved_and_checked(user, project):

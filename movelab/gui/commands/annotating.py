@@ -34,7 +34,8 @@ class Annotating:
                     self._unnamed["label_by"].add(after.id)
                 if (after.start_set or after.stop_set) and _borders(after) != _borders(old):
                     self._unnamed["borders_by"].add(after.id)
-        if not self._asked and any(self._unnamed.values()) and self.work.offer.isHidden():
+        has_room = self.work.offer.isHidden() and not self.session.hides_suggestions
+        if not self._asked and any(self._unnamed.values()) and has_room:
             self._asked = True
             save_annotator("")
             self.work.offer.say(_WHY, "Give a name…", self.ask)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSpinBox
 from movelab.core import ProjectError, counted
 from movelab.gui import widgets
 from movelab.gui.commands.labelling import Labelling
+from movelab.gui.commands.next_step import NextStep
 from movelab.gui.dialogs import asking
 from movelab.gui.pages.tabs import Tabs
 from movelab.learning.evaluation.error_bound import error_bound
@@ -29,13 +30,17 @@ _REPEATED = (
 
 
 class Auditing:
-    """The commands that start, pause, resume and report an audit."""
+    """The commands that start, pause, resume and report an audit.
+
+    `question` is what the bar asks, or None while no audit is going on.
+    """
 
     def __init__(self, work: Tabs, labelling: Labelling) -> None:
         self._labelling = labelling
         labelling.answer_audit = self.answer
         self.work, self.session = work, work.session
         self._track = self.session.track
+        self.question: NextStep | None = None
 
     @property
     def _audit(self) -> Audit | None:
@@ -106,7 +111,8 @@ class Auditing:
         lowest.valueChanged.connect(show_effort)
         size.setValue(min(audits.USUAL_SIZE, size.maximum() // 2))
         content = widgets.column(
-            f"{_OF_BLOCKS if blocks else _OF_TIME} {_REPEATED}",
+            _OF_BLOCKS if blocks else _OF_TIME,
+            widgets.note(_REPEATED),
             widgets.row("Sample", size, of, widgets.STRETCH),
             widgets.row("Leave out suggestions less sure than", lowest, widgets.STRETCH),
             effort,
@@ -128,11 +134,11 @@ class Auditing:
             self.go_on()
         return True
 
-    def close_stretch(self) -> bool:
-        """Say that all is marked in the stretch that is shown. Return whether there is one."""
+    def close_stretch(self) -> None:
+        """Say that all is marked in the stretch that is shown."""
         audit, stretch = self._audit, self.work.player.stretch
         if audit is None or stretch is None:
-            return False
+            return
         left = audit_stretches.drawn_stretches(self.session.study, audit, marked=False)
         if self.work.player.held:
             self.session.message.emit("End the action that you began, with its label's key.")
@@ -143,7 +149,6 @@ class Auditing:
             "Finish a stretch", lambda draft: audit_stretches.close_stretch(draft, audit, left[0])
         ):
             self.go_on()
-        return True
 
     def go_on(self) -> None:
         """Show the next question, or the result once all are answered."""
@@ -156,26 +161,25 @@ class Auditing:
             size = len(audit.plan["drawn"])
             word = "event" if study.kind(audit.track) == EVENTS else "action"
             ask = f"mark each {word} that touches the clear stretch, also beyond its ends."
-            self._ask(f"{size - len(left) + 1} of {size}: {ask}", "All are marked  ⏎")
+            self._ask(f"{size - len(left) + 1} of {size}: {ask}", "All are marked  ⏎", "accept")
             rows = audit_stretches.rows_to_mark(study, audit, left[0])
             self._show_stretch(audit.plan["track"], left[0].recording, *rows)
         elif segments := audits.unanswered(study, audit):
             size = len(json.loads(audit.sample))
-            self._ask(f"{size - len(segments) + 1} of {size}: what is this movement?", "Pause")
+            self._ask(
+                f"{size - len(segments) + 1} of {size}: what is this movement?", "Pause", "escape"
+            )
             self.work.open_segment(segments[0])
         else:
             self.end()
 
-    def _ask(self, question: str, button: str) -> None:
-        def push() -> None:
-            self._ask(question, button)  # The banner stays if the answer is refused.
-            if not self.close_stretch():
-                self.pause()
-
+    def _ask(self, question: str, button: str, action: str) -> None:
+        text = f"Audit, {question} Suggestions are hidden. Esc pauses."
+        self.question = NextStep(text, button, action)
         self._labelling.guide(False)
         self.work.show_named("label")
         self.work.set_blind(True)
-        self.work.offer.say_mode(f"Audit, {question} Suggestions are hidden.", button, push)
+        self.work.step_changed.emit()
 
     def _show_stretch(self, track: int, recording: int, start: int, stop: int) -> None:
         session, player = self.session, self.work.player
@@ -191,9 +195,9 @@ class Auditing:
         """Leave the audit for now. The suggestions of its blocks stay hidden."""
         if self.session.blind:
             self.work.label.marker.cancel()
-            self.work.player.stretch = None
+            self.work.player.play(False)
+            self.work.player.stretch = self.question = None
             self.work.set_blind(False)
-            self.work.offer.hide()
 
     def _report(self) -> None:
         def accept() -> None:
@@ -208,6 +212,7 @@ class Auditing:
         words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         note = "Training changes the suggestions. To export those that were audited, accept them."
         title = "Accept them" if self.session.kind == BLOCKS else "Accept them, and finish"
-        answers = {"Copy the sentence": lambda: asking.copy(sentence), title: accept}
-        content = widgets.column(words, widgets.note(note), spacing=10)
-        asking.ask(self.work, "Audit result", content, answers, "Close")
+        copy = widgets.button("Copy the sentence", lambda: asking.copy(sentence), role="link")
+        content = widgets.column(words, widgets.row(copy, widgets.STRETCH), widgets.note(note))
+        # The user has just pressed Enter many times, and one more must accept nothing.
+        asking.ask(self.work, "Audit result", content, {title: accept}, "Close", careful=True)

@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from movelab.core import counted
+from movelab.gui.commands.next_step import NextStep
 from movelab.gui.commands.writing import submit_writing
 from movelab.gui.dialogs import asking, comparing_dialogs
 from movelab.gui.pages.tabs import Tabs
@@ -109,17 +110,16 @@ class ComparingCommands:
 
 
 class DisagreementWalk:
-    """Goes from one open disagreement to the next, and says in a banner what the keys do there."""
+    """Goes from one open disagreement to the next, and says what the keys do there."""
 
     def __init__(self, work: Tabs) -> None:
         self.work, self.session = work, work.session
         self._saved = settling.saved_settling(self.session.project.store)
-        self._banner = ""
         # What was last computed from a recording's lanes, which are replaced when they change.
         self._open_in: dict[int, tuple[Lane, list[StoredSegment]]] = {}
         self._disputes: tuple[object, list[Dispute]] = None, []
-        self.session.moved.connect(self.show_banner)
-        self.session.changed.connect(self.show_banner)
+        self.session.moved.connect(self._follow)
+        self.session.changed.connect(self._follow)
 
     @property
     def settling(self) -> Settling | None:
@@ -153,34 +153,34 @@ class DisagreementWalk:
         if self.session.apply(title, lambda d: settling.take_version(d, begun, dispute, second)):
             self.step(1)
 
-    def show_banner(self) -> None:
-        """Say what the keys do, or hide the banner where they do nothing."""
-        begun, offer = self.settling, self.work.offer
-        on_result = begun is not None and self.session.track == begun.agreed
-        if self.session.settling != (on_result and bool(self._open())):
-            self.session.settling = not self.session.settling
-            self.session.changed.emit()
-        keys_work = self.work.page is self.work.label and not self.session.blind
-        if begun is None or self.session.track != begun.agreed or not keys_work:
-            if self._banner and offer.message.text() == self._banner:
-                offer.hide()
-            self._banner = ""
-            return
-        left = f"{counted(len(still_open := self._open()), 'disagreement')} left."
-        if not still_open:
-            message = f"All are settled. The result is the track “{self.session.track_name}”."
-        elif (dispute := self._selected(begun)) is None:
-            message = f"{left} J goes to the next."
-        else:
-            message = (
-                f"{left}   Q takes {begun.first_name}: {self._in_words(dispute.first)}.   "
-                f"W takes {begun.second_name}: {self._in_words(dispute.second)}.   "
-                "Or set borders and a label as usual.   J skips."
-            )
-        if message != self._banner:
-            self._banner = message
-            remove = f"Remove the track of {begun.second_name}" * (not still_open)
-            offer.say_mode(message, remove, partial(self.session.delete_track, begun.second))
+    def question(self) -> NextStep | None:
+        """Return what the keys do at this disagreement, or None where they do nothing."""
+        begun = self.settling
+        if begun is None or not self.session.settling or self.work.page is not self.work.label:
+            return None
+        left = f"{counted(len(self._open()), 'disagreement')} left."
+        if (dispute := self._selected(begun)) is None:
+            return NextStep(left, "Go to the next  J", "disagreement_next")
+        text = (
+            f"{left}   Q takes {begun.first_name}: {self._in_words(dispute.first)}.   "
+            f"W takes {begun.second_name}: {self._in_words(dispute.second)}.   "
+            "Or set borders and a label as usual."
+        )
+        return NextStep(text, "Skip  J", "disagreement_next")
+
+    def _follow(self) -> None:
+        begun, session = self.settling, self.session
+        on_result = begun is not None and session.track == begun.agreed
+        if session.settling != (on_result and bool(self._open())):
+            session.settling = not session.settling
+            session.changed.emit()
+            self.work.offer.hide()
+            if begun and on_result and not session.settling:
+                done = f"All are settled. The result is the track “{session.track_name}”."
+                remove = partial(session.delete_track, begun.second)
+                self.work.offer.say(done, f"Remove the track of {begun.second_name}", remove)
+        elif session.settling:
+            self.work.step_changed.emit()
 
     def _open(self) -> list[StoredSegment]:
         if (begun := self.settling) is None:

@@ -70,18 +70,17 @@ class Labelling:
 
     def mark_event(self) -> None:
         """Ask for a label, and mark an event at the cursor. Its track is made if need be."""
-        session, row = self.session, self.work.player.row
-        if session.kind != EVENTS:
-            tracks = session.study.tracks.values()
-            name = next((one.name for one in tracks if one.kind == EVENTS), None)
-            taken = {one.name.casefold() for one in tracks}
-            name = name or next(
-                n for i in count(1) if (n := "events" + f" {i}" * (i > 1)) not in taken
-            )
-            if not session.apply("Add a track", Draft.track_named, name, EVENTS):
-                return
-            session.show_track(session.study.track_named(name).id)
-        self._ask_for_name(partial(self._mark, row, row))
+        session, row, tracks = self.session, self.work.player.row, self.session.study.tracks
+        known = [key for key in (session.track, *tracks) if tracks[key].kind == EVENTS]
+        taken = {one.name.casefold() for one in tracks.values()}
+        free = next(n for i in count(1) if (n := "events" + f" {i}" * (i > 1)) not in taken)
+
+        def mark(name: str) -> None:
+            if known or session.apply("Add a track", Draft.track_named, free, EVENTS):
+                session.show_track(known[0] if known else session.study.track_named(free).id)
+                self._mark(row, row, name)
+
+        self._ask_for_name(mark, all_labels(session.study, known[0]) if known else [])
 
     def _rows_to_mark(self) -> tuple[int, int] | None:
         """Return the start and the stop of what a label's key would mark now, if anything."""
@@ -111,18 +110,18 @@ class Labelling:
 
     def find(self) -> None:
         """Let the user type a label's name, and give that label."""
+        labels = all_labels(self.session.study, self.session.track)
         # Taken now, since playback or the mouse may move on while the name is typed.
         if rows := self._rows_to_mark():
-            self._ask_for_name(partial(self._mark, *rows))
+            self._ask_for_name(partial(self._mark, *rows), labels)
         elif segments := self.work.page.targets():
-            self._ask_for_name(lambda name: self.give(name, segments))
+            self._ask_for_name(lambda name: self.give(name, segments), labels)
         else:
             self.new_label()
 
-    def _ask_for_name(self, chosen: Callable[[str], object]) -> None:
+    def _ask_for_name(self, chosen: Callable[[str], object], labels: list[Label]) -> None:
         if not self.work.player.looping:
             self.work.player.play(False)
-        labels = all_labels(self.session.study, self.session.track)
         LabelSearch(self.work, "Label as", labels, chosen)
 
     def accept(self) -> None:

@@ -21,8 +21,8 @@ _PAGES = {
 }
 _PLAYING = {
     QueueStage.SUGGESTIONS: (
-        "If it is right, let it play. If not: a label's key, Del, or drag. "
-        "If a mistake repeats, F5 learns from your corrections at once."
+        "If it is right, let it play. If not, press the right label's key, drag a border, or "
+        "reject it with Del. F5 learns from your corrections at once."
     ),
     QueueStage.MISSED: "Was one missed here? Press Enter or a label's key. If not, let it play.",
     QueueStage.UNMARKED: "Playing what is not marked. If one was missed, mark it.",
@@ -53,6 +53,8 @@ def progress(session: Session) -> str:
     tally = session.tally
     if session.kind == BLOCKS:
         return f"{tally.labelled:,} of {tally.movements:,} labelled"
+    if session.track in session.study.audit_tracks:
+        return f"{_marked(session)} marked in this audit"
     finished = f"{len(tally.finished):,} of {counted(len(tally.by_recording), 'recording')}"
     return f"{_marked(session)} · {tally.left:,} to check · {finished} finished"
 
@@ -62,6 +64,8 @@ def next_step(
 ) -> NextStep:
     """Return what the user could do next on the page of that name."""
     session, tally = updater.session, updater.session.tally
+    if not session.study.recordings and session.chores.running:
+        return NextStep("Your recordings are being read.")
     if not session.study.recordings:
         return NextStep("Drop recordings on the window, to begin.", "Add recordings…", "add")
     audit = audits.latest_audit(session.study, session.track)
@@ -82,8 +86,8 @@ def next_step(
     if updater.training.worker.running is not None:
         return NextStep("movelab is finding more actions like your examples.")
     if updater.examples_disagree:
-        text = "Your examples are not single blocks. Mark one of each action, and movelab finds"
-        return NextStep(f"{text} the others.", "Find actions  F5", "retrain")
+        text = "Mark one to three examples of each action. Then movelab finds the others."
+        return NextStep(text, "Find actions  F5", "retrain")
     return NextStep(_for_blocks(session, is_demo, guided))
 
 
@@ -127,8 +131,8 @@ def _for_blocks(session: Session, is_demo: bool, guided: bool) -> str:
         return "What is the movement that is playing? Press L and type its name."
     if not labelled:
         return (
-            "Press G to be led to the first movement to label, then L to type its name. "
-            "For a longer action, press A at its start and L at its end."
+            "Press A where an action starts, and L where it ends. E marks an instant. "
+            "If each grey block is one movement, press G and name them."
         )
     if guided:
         return (

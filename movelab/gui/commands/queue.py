@@ -110,6 +110,8 @@ class Queue:
         """Leave the queue, and return whether it was on."""
         if was_on := self.stage is not None:
             self.player.play(False)
+            if count := len(self._standing()):
+                self.session.message.emit(f"The {count:,} that played stay open. Q goes on.")
             self._set_stage(None)
             if self.session.segment and self.session.is_outside_lane(self.session.segment):
                 self.session.select(None)

@@ -17,7 +17,7 @@ def submit_writing(work: Tabs, job: Job) -> None:
 
     def done(result: object) -> None:
         if isinstance(result, FilesInTheWay):
-            answers = {"Cancel": lambda: None, "Replace": overwrite}  # Enter must not replace.
+            answers = {"Replace": overwrite}
             asking.tell(work, "Replace files?", result.cause, result.paths[1:], answers, "Cancel")
         else:
             job.done(result)

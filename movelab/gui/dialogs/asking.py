@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QTextCursor
 from PySide6.QtWidgets import (
     QColorDialog,
@@ -25,7 +25,7 @@ from movelab.project import SUFFIX
 PROJECTS = f"movelab projects (*{SUFFIX})"
 
 Answers = Mapping[str, Callable[[], object]]
-"""Button titles with what each does. The first is the default."""
+"""Button titles with what each does."""
 
 
 def present(dialog: QDialog) -> None:
@@ -40,9 +40,18 @@ def present(dialog: QDialog) -> None:
 
 
 def ask(
-    parent: QWidget, title: str, content: widgets.Part, answers: Answers, close: str = "Cancel"
+    parent: QWidget,
+    title: str,
+    content: widgets.Part,
+    answers: Answers,
+    close: str = "Cancel",
+    careful: bool = False,
+    size: QSize | None = None,
 ) -> QDialog:
-    """Show `content` above a button for each answer and one that only closes. Return the dialog."""
+    """Show `content` above a button for each answer and one that only closes. Return the dialog.
+
+    Enter gives the first answer. If the question is `careful`, it only closes.
+    """
     dialog, buttons = QDialog(parent), QDialogButtonBox()
     dialog.setWindowTitle(title)
     dialog.setMinimumWidth(440)
@@ -51,13 +60,15 @@ def ask(
         dialog.accept()
         do()
 
-    for index, name in enumerate(dict.fromkeys([*answers, close])):
+    for index, name in enumerate([close, *answers] if careful else [*answers, close]):
         do = partial(answer, answers[name]) if name in answers else dialog.reject
         button = widgets.button(name, do, role="" if index else "primary")
         role = QDialogButtonBox.ButtonRole
         buttons.addButton(button, role.ActionRole if name in answers else role.RejectRole)
         button.setDefault(index == 0)
     dialog.setLayout(widgets.column(content, buttons, margin=16, spacing=14, grow=content))
+    if size is not None:  # Before it is shown, or it would not be in the middle.
+        dialog.resize(size.boundedTo(parent.window().size() * 0.94))
     present(dialog)
     return dialog
 
@@ -77,7 +88,7 @@ def tell(
         listing.setMinimumSize(580, 170)
         listing.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         content.addWidget(listing, 1)
-    return ask(parent, title, content, answers or {}, close)
+    return ask(parent, title, content, answers or {}, close, careful=True)
 
 
 def default_button(dialog: QDialog) -> QPushButton:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
@@ -89,7 +89,7 @@ class BodyEditor(QWidget):
         answers = {f"Use for {counted(alike, 'recording')}": self._save}
         if any(map(self._fix, self._bodies)):
             answers["Back to the guess"] = self._forget
-        asking.ask(parent, "Body", self, answers).resize(1060, 620)
+        asking.ask(parent, "Body", self, answers, size=QSize(1060, 620))
 
     def _lay_out(self, row: int) -> None:
         moment = QSlider(Qt.Orientation.Horizontal)

@@ -27,5 +27,5 @@ def report(parent: QWidget, error: BaseException) -> None:
             "movelab met an unexpected error. Every label that you gave is saved, and you can go "
             f"on working. The details are also in {log_file()}"
         )
-        answers = {"Close": lambda: None, "Copy the details": lambda: asking.copy(trace)}
+        answers = {"Copy the details": lambda: asking.copy(trace)}
         asking.tell(parent, "Something went wrong", message, [trace], answers).setObjectName(_NAME)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QPoint, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QPoint, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QListWidget, QListWidgetItem, QWidget
 from typing_extensions import override
@@ -139,7 +139,7 @@ def choose_curves(
     """Ask for curves in a dialog. `done` gets their keys, unless the user cancels."""
     chooser = CurveChooser(names, chosen)
     answers = {"OK": lambda: done(chooser.keys)}
-    asking.ask(parent, "Curves", chooser, answers).resize(440, 520)
+    asking.ask(parent, "Curves", chooser, answers, size=QSize(440, 520))
     chooser.setFocus()
 
 

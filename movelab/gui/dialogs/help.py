@@ -32,4 +32,4 @@ def show_keys(parent: QWidget, keys_by_menu: Mapping[str, Rows], mouse: Rows) ->
     cells = "".join(f"<td width='33%'><table>{column}</table></td>" for column in columns)
     sheet = QTextBrowser()
     sheet.setHtml(f"<table width='100%' cellpadding=6><tr>{cells}</tr></table>")
-    asking.ask(parent, "Keys", sheet, {}, "Close").resize(parent.size() * 0.94)
+    asking.ask(parent, "Keys", sheet, {}, "Close", size=parent.size())

@@ -143,8 +143,7 @@ class EvaluatePage(Page):
         self.verdict.setText("\n\n".join(lines))
         self.notes.setText("\n\n".join(evaluation.notes))
         for title, png in result.figures.items():
-            if not title.lower().startswith("confusion"):
-                self.figures.addTab(_Figure(png), widgets.literal(title))
+            self.figures.addTab(_Figure(png), widgets.literal(title))
         if evaluation.confusion:
             self.figures.addTab(self._matrix, "Confusion")
             offered = [(evaluation.titles[name], name) for name in evaluation.confusion]

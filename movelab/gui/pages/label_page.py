@@ -57,8 +57,7 @@ class PlayerScene(Scene):
         colour = None if colour == theme.current.muted else colour  # It would look like a limb.
         self.trail = segment and (segment.start, segment.plain.stop, colour or theme.current.accent)
         self.caption = "" if stored is None else study.names[stored.id]
-        nothing = "No recordings yet. Drop files here, or use File › Add recordings."
-        self.absence = nothing if stored is None else self.player.absence
+        self.absence = "No recordings yet." if stored is None else self.player.absence
         self.show_loaded(self.player.loaded, self.player.stage)
 
 

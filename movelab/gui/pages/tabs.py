@@ -62,7 +62,7 @@ class Tabs(QWidget):
         )
         tools = (widgets.tool(actions[name]) for name in _TOOLS)
         top = widgets.row(self.tabs, widgets.STRETCH, self.tracks, *tools, spacing=2)
-        # An offer stands beside the next step, and a mode in its place. So nothing is covered.
+        # An offer stands beside the next step, so that nothing is covered.
         self.hint, self.offer = Banner("hint", closable=False), Banner("card")
         self.hint.offer.setProperty("role", "primary")
         banners = widgets.row()
@@ -107,6 +107,7 @@ class Tabs(QWidget):
         if blind != self.session.blind:
             self.session.blind = blind
             self.tabs.setEnabled(not blind)
+            self.offer.hide()
             self.session.changed.emit()
             self.page_changed.emit()
 

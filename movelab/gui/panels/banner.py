@@ -10,19 +10,17 @@ from movelab.gui import widgets
 
 
 class Banner(QFrame):
-    """A message, with at most one button besides the one that closes it and sends `dismissed`."""
+    """A message, with at most one button besides the one that closes it."""
 
     toggled = Signal()
-    dismissed = Signal()
 
     def __init__(self, role: str, closable: bool = True) -> None:
         super().__init__()
         self.setProperty("role", role)
         self._do: Callable[[], object] = lambda: None
-        self._is_mode = False
         self.message = widgets.text(wrap=True)
-        self.offer = widgets.button("", self.take_offer)
-        close = widgets.button("", self.dismiss, "close", "link")
+        self.offer = widgets.button("", self._take_offer)
+        close = widgets.button("", self.hide, "close", "link")
         close.setToolTip("Dismiss")
         layout = widgets.row(self.message, self.offer, close, grow=self.message)
         layout.setContentsMargins(12, 3, 3, 3)
@@ -33,32 +31,15 @@ class Banner(QFrame):
 
     def say(self, message: str, offer: str = "", do: Callable[[], object] = lambda: None) -> None:
         """Show a message, with a button titled `offer` that calls `do`. An empty one hides it."""
-        self._do, self._is_mode = do, False
+        self._do = do
         self.message.setText(message)
         self.offer.setText(widgets.literal(offer))
         self.offer.setVisible(bool(offer))
         self.setVisible(bool(message))
 
-    def say_mode(self, message: str, offer: str, do: Callable[[], object]) -> None:
-        """Like `say`, for a mode that the user is in, such as an audit."""
-        self.say(message, offer, do)
-        self._is_mode = True
-        self.toggled.emit()
-
-    @property
-    def shows_mode(self) -> bool:
-        """Whether the banner shows a mode. An offer that can wait should not replace it."""
-        return self._is_mode and not self.isHidden()
-
-    def take_offer(self) -> None:
-        """Close the banner, and do what it offers."""
+    def _take_offer(self) -> None:
         self.hide()
         self._do()
-
-    def dismiss(self) -> None:
-        """Close the banner without doing what it offers."""
-        self.hide()
-        self.dismissed.emit()
 
     @override
     def setVisible(self, visible: bool) -> None:

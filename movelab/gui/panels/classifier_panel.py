@@ -19,7 +19,7 @@ class ClassifierPanel(QWidget):
     def __init__(self, updater: SuggestionUpdater, retrain: QAction) -> None:
         super().__init__()
         self.updater = updater
-        self.chooser = widgets.choice("The classifier that suggests", self._on_chosen)
+        self.chooser = widgets.choice("The classifier that suggests", self._on_chosen, 5)
         self.retrain = widgets.action_button(retrain, "Retrain")
         self.cancel = widgets.button("Cancel", updater.cancel, "stop")
         self.cancel.hide()
@@ -70,8 +70,7 @@ class ClassifierPanel(QWidget):
         titles = (worker.running.title for worker in workers if worker.running is not None)
         training = next((title for title in titles if title in ("Training", "Finding")), "")
         blocks = session.kind == BLOCKS
-        self.heading.setText("" if blocks else "Finder")
-        self.heading.setVisible(not blocks)
+        self.heading.setText("Classifier" if blocks else "Finder")
         self.chooser.setVisible(blocks)
         self.parameters.setVisible(blocks and bool(self.fields))
         self.retrain.setVisible(not training)

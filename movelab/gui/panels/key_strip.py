@@ -34,6 +34,7 @@ _BY_KIND = {
     ACTIONS: "play accept delete label_0 find mark start_here stop_here fully_marked undo keys",
     EVENTS: "play next accept delete label_0 mark_event start_here fully_marked undo keys",
 }
+_NOT_BLIND = ("accept", "delete", "guided", "fully_marked", "mark_event")
 _WRITTEN = {"Return": "Enter", "Down": "↓"}
 
 
@@ -52,9 +53,11 @@ class KeyStrip(QLabel):
         self._show_keys()
 
     def _show_keys(self) -> None:
-        if self._shown != (now := (self._session.kind, theme.current)):
+        kind, blind = self._session.kind, self._session.blind
+        if self._shown != (now := (kind, blind, theme.current)):
             self._shown = now
-            links = map(self._link, _BY_KIND[self._session.kind].split())
+            names = [name for name in _BY_KIND[kind].split() if not blind or name not in _NOT_BLIND]
+            links = map(self._link, names)
             self.setText("&nbsp;&nbsp;&nbsp; ".join(links))
 
     def _link(self, name: str) -> str:

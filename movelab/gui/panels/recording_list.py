@@ -151,12 +151,15 @@ class _RecordingRow(QStyledItemDelegate):
         colours, session = theme.current, self._owner.session
         _, movements, labelled, _ = session.tally.by_recording[key]
         bar = QRectF(box.left(), box.bottom() - 2, box.width() * labelled / max(movements, 1), 2)
-        painter.fillRect(bar, QColor(colours.accent))
+        # On an audit's own track, all recordings count as finished, which would mislead.
+        audit = session.track in session.study.audit_tracks
+        if not audit:
+            painter.fillRect(bar, QColor(colours.accent))
         finished = key in session.tally.finished
-        count = f"{labelled}" if finished else f"{labelled}/{movements}"
+        count = f"{labelled}" if finished or not movements else f"{labelled}/{movements}"
         strokes.words(painter, box, count, colours.muted, strokes.RIGHT)
         box.adjust(0, 0, -painter.fontMetrics().horizontalAdvance(count) - 6, 0)
-        if finished:
+        if finished and not audit:
             _paint_icon(painter, box, "check-circle-outline", colours.accent)
         if session.study.recordings[key].note:
             _paint_icon(painter, box, "note-text-outline", colours.muted)

@@ -14,7 +14,7 @@ from movelab.gui.views.bands import Look, percent
 from movelab.gui.views.thumbnail import paint_clip
 from movelab.gui.views.timeline import clock
 from movelab.gui.workers.jobs import NEAREST_SHOWN
-from movelab.project import ACCEPTED, ACTIONS, BLOCKS, StoredSegment, parents
+from movelab.project import ACCEPTED, ACTIONS, BLOCKS, EVENTS, StoredSegment, parents
 
 
 class SegmentCard(QFrame):
@@ -107,7 +107,8 @@ class SegmentCard(QFrame):
 
     def _describe(self, segment: StoredSegment | None) -> tuple[str, str]:
         if segment is None:
-            return "Nothing selected", "Click a segment in the timeline."
+            how = {ACTIONS: "A starts an action", EVENTS: "E marks an event"}.get(self.session.kind)
+            return "Nothing selected", f"{how} at the cursor." if how else "Click a segment."
         study, kind = self.session.study, self.session.kind
         rate = study.recordings[segment.recording].rate
         length = f"{(segment.stop - segment.start) / rate:.2f} s"

@@ -27,7 +27,7 @@ from movelab.project import ACCEPTED, BLOCKS, Draft, Rejection, StoredSegment, S
 _SMALLEST = 112, 114
 _LARGEST_WIDTH = 190
 _MOST_CARDS = 60
-# Thumbnails that are not drawn by then wait for the next frame, so that keys are answered.
+# After so much drawing, the other thumbnails wait for the next frame, so that keys are answered.
 _PAINTING_SECONDS = 0.015
 _HOW = (
     "Click if wrong; with Shift, all after it too. Double-click opens it.\n"
@@ -58,7 +58,7 @@ class Cards(QWidget):
         self.empty = ""
         self._clips: dict[int, loaded_recording.Clip] = {}
         self._stills: dict[tuple[int, str, bool], QPixmap] = {}
-        self._since = self._paint_until = 0.0
+        self._since = self._spent = 0.0
         self._loader, self._playing_loader = session.new_background(), session.new_background()
         self._timer = QTimer(self, interval=30)
         self._timer.timeout.connect(self._animate)
@@ -175,14 +175,14 @@ class Cards(QWidget):
 
     @override
     def paintEvent(self, event: QPaintEvent) -> None:
-        self._paint_until = time.monotonic() + _PAINTING_SECONDS
+        self._spent = 0.0
         with QPainter(self) as painter:
             if not self.cards:
                 strokes.card(painter, QRectF(self.rect()))
                 strokes.notice(painter, self, self.empty)
             strokes.small_font(painter)
             for index in range(len(self.cards)):
-                if self.box(index).intersects(QRectF(event.rect())):
+                if event.region().intersects(self.box(index).toAlignedRect()):
                     self._paint_card(painter, index)
 
     @property
@@ -311,12 +311,14 @@ class Cards(QWidget):
     def _still(self, segment: StoredSegment, colour: str, box: QRectF) -> QPixmap | None:
         key = segment.id, colour, theme.current.dark
         if key not in self._stills:
-            if self._stills and time.monotonic() > self._paint_until:
+            if self._spent > _PAINTING_SECONDS:
                 self.update(box.toAlignedRect())
                 return None
+            began = time.monotonic()
             still = self._stills[key] = strokes.blank(self, box.size().toSize())
             with QPainter(still) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 inner = QRectF(4, 4, box.width() - 8, box.height() - 8)
                 paint_clip(painter, inner, self._clips[segment.id], colour)
+            self._spent += time.monotonic() - began
         return self._stills[key]
