@@ -1,5 +1,6 @@
 """1080p video: seeking, stepping and playing. It needs a screen: use xvfb-run if there is none."""
 
+import shutil
 import statistics
 import time
 from collections.abc import Iterator
@@ -14,10 +15,13 @@ from benchmarks import studies
 from benchmarks.timing import Row, report, seconds
 from benchmarks.window_watch import Watch, repeated
 from movelab import Project
+from movelab.demo import simulate_actions, write_recording
 from movelab.formats.video.decoder import VideoDecoder
 from movelab.gui.app import start
+from movelab.project import ACTIONS
 from tests.formats.video_files import write_video
 from tests.gui.driver import User, pump
+from tests.gui.test_correcting import new_finds
 
 RATE, FRAMES, SHOWN = 30, 240, (640, 360)
 KEY_REPEATS = 25  # A second, while an arrow key is held down.
@@ -67,17 +71,11 @@ def in_the_window(user: User, watch: Watch, size: str) -> Iterator[Row]:
         pump(1 / KEY_REPEATS)
         return seconds(partial(go, place))
 
-    def prepared(place: float) -> float:
-        user.work.label.video.prefetch(user.session.recording, int(np.ceil(place * rate)))
-        pump(1)
-        return seconds(partial(go, place))
-
     go(1)
     yield repeated("Seek in a video", size, [seconds(partial(go, place)) for place in PLACES])
     for name, frames in ("A video frame on", range(90, 150)), ("One back", range(148, 90, -1)):
         pump(1)
         yield repeated(name, size, [step(frame / RATE) for frame in frames])
-    yield repeated("To a place that was prepared", size, [prepared(place) for place in PLACES[:9]])
     go(0)
     watch.stall = watch.busy = 0.0
     player.play()
@@ -85,6 +83,39 @@ def in_the_window(user: User, watch: Watch, size: str) -> Iterator[Row]:
     player.play(False)
     note = f"{shown:.0f} of {RATE} frames per second; longest stall {watch.stall * 1000:.0f} ms"
     yield Row("Play a video, per frame", "window", size, 1 / shown, note=note)
+
+
+def queue_project(folder: Path, video: Path) -> Path:
+    """Return a project of nine recordings, each with a copy of the video and two finds."""
+    with Project(folder / "queue.movelab") as project:
+        project.add(*(write_recording(simulate_actions(n, 14), folder) for n in range(1, 10)))
+        with project.edit("Switch to actions") as draft:
+            draft.set_kind(next(iter(draft.tracks)), ACTIONS)
+        for name in project.study.names.values():
+            project.attach_video(name, Path(shutil.copy(video, folder / f"{name}.mp4")))
+        project.mark(name, 10, 50, "wave")
+        finds = [(n, start, start + 150, "wave") for n in range(9) for start in (140, 540)]
+        project.save_finds(new_finds(project, finds))
+    return project.path
+
+
+def in_the_queue(user: User, size: str) -> Iterator[Row]:
+    """Yield the rows for the key that goes to the next item, until its video frame is painted."""
+    feed, times = user.work.label.video.feed, ([], [])
+
+    def go_on() -> None:
+        user.press("Down")
+        while feed.picture is None or feed.busy:
+            pump()
+            time.sleep(0.0002)
+        pump()
+
+    user.press("Q")
+    for index in range(17):
+        pump(1.5)
+        times[index % 2].append(seconds(go_on))
+    for where, taken in zip(("the same", "another"), times, strict=True):
+        yield repeated(f"Next item of the queue, in {where} recording", size, taken)
 
 
 def measure() -> Iterator[Row]:
@@ -109,6 +140,9 @@ def measure() -> Iterator[Row]:
         for size, _ in KINDS.values():
             yield from in_the_window(user, watch, size)
             user.work.label.video.next_camera()
+        window.opening.paths([queue_project(folder, folder / "b.mp4")])
+        user.settle()
+        yield from in_the_queue(user, KINDS["b.mp4"][0])
         window.close()
 
 
