@@ -121,10 +121,12 @@ class LabelFiles:
         return ()
 
     def _export(self, options: dict[str, Any], out: Path) -> None:
-        job = Job("Exporting", Project.export, (out,), options)
-        job.done = lambda files: self.session.message.emit(
-            " ".join([*files.notes, f"Wrote {counted(len(files), 'file')}: {out}"])
-        )
+        def done(files: Any) -> None:
+            self.session.message.emit(wrote := f"Wrote {counted(len(files), 'file')}: {out}")
+            if files.notes:  # They say what is missing, and the status bar would cut them off.
+                self.work.offer.say(" ".join([*files.notes, wrote]))
+
+        job = Job("Exporting", Project.export, (out,), options, done)
         submit_writing(self.work, job)
 
     def learn_from(self) -> None:

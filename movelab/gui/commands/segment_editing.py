@@ -11,7 +11,7 @@ from movelab.gui.commands.auditing import Auditing
 from movelab.gui.commands.labelling import Labelling
 from movelab.gui.dialogs import asking
 from movelab.gui.pages.tabs import Tabs
-from movelab.gui.views.timeline.snapping import next_likely_row
+from movelab.gui.views.timeline.snapping import nearer_side, next_likely_row
 from movelab.project import (
     ACCEPTED,
     ACTIONS,
@@ -21,6 +21,7 @@ from movelab.project import (
     Rejection,
     StoredRecording,
     StoredSegment,
+    Study,
     borders,
 )
 from movelab.project.front_end import Step
@@ -62,9 +63,7 @@ class Editing:
     def to_likely_place(self, by: int) -> None:
         """Move the border nearer to the cursor to the next (1) or previous (-1) likely place."""
         if (segment := self.session.segment) is not None:
-            side: borders.Side = (
-                "start" if 2 * self.player.row < segment.start + segment.stop else "stop"
-            )
+            side = nearer_side(segment, self.player.row)
             row = getattr(segment, side)
             self.nudge(side, next_likely_row(self.player, row, by) - row)
 
@@ -175,20 +174,10 @@ class Editing:
     def _show(self, step: Step, verb: str) -> None:
         study = self.session.study
         rows = [change.after or change.before for change in step.changes]
-        segments = [
-            row for row in rows if isinstance(row, StoredSegment) and row.track in study.tracks
-        ]
-        rejected = [row for row in rows if isinstance(row, Rejection) and row.track in study.tracks]
-        segments += filter(
-            None,
-            (
-                study.segment_at(one.recording, one.track, (one.start + one.stop) // 2)
-                for one in rejected
-            ),
-        )
-        touched = [segment.recording for segment in segments] + [
-            r.id for r in rows if isinstance(r, StoredRecording)
-        ]
+        places = [row for row in rows if isinstance(row, StoredSegment | Rejection)]
+        places = [row for row in places if row.track in study.tracks]
+        touched = [row.recording for row in places]
+        touched += [row.id for row in rows if isinstance(row, StoredRecording)]
         recordings = [key for key in dict.fromkeys(touched) if key in study.recordings]
         where = study.names[recordings[0]] if recordings else ""
         where = f"{len(recordings)} recordings" if len(recordings) > 1 else where
@@ -197,13 +186,17 @@ class Editing:
             self.player.play(False)
         if self._labelling.guided:
             self.work.updater.when_fresh(None)
-        shown = [
-            segment for segment in segments if segment.recording == self.session.recording
-        ] or segments
-        if segment := next(filter(None, (study.segment_by_id.get(one.id) for one in shown)), None):
+        places.sort(key=lambda row: row.recording != self.session.recording)
+        if segment := next(filter(None, (_segment_of(study, row) for row in places)), None):
             self.session.reveal(segment)
         elif recordings:
             self.session.show_recording(recordings[0])
         self.work.refresh_review()
         if self.session.blind:
             self._auditing.go_on()
+
+
+def _segment_of(study: Study, row: StoredSegment | Rejection) -> StoredSegment | None:
+    if isinstance(row, Rejection):
+        return study.segment_at(row.recording, row.track, (row.start + row.stop) // 2)
+    return study.segment_by_id.get(row.id)

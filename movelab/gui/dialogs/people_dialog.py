@@ -1,6 +1,6 @@
 """Showing and correcting the people of a whole study."""
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QHeaderView,
     QLineEdit,
@@ -13,7 +13,6 @@ from movelab.core import ProjectError, natural_order
 from movelab.gui import widgets
 from movelab.gui.dialogs import asking
 from movelab.gui.state.session import Session
-from movelab.project import Study
 from movelab.project.front_end import (
     EXAMPLES,
     GUESS,
@@ -26,25 +25,18 @@ from movelab.project.front_end import (
 )
 
 _AS_THEY_ARE = ""
-_TYPING_MS = 200
 
 
 class PeopleEditor(QWidget):
-    """A choice of rules above a table of each file's person, which can also be typed in.
-
-    The slow part, applying a rule to every path, runs in the background.
-    """
+    """A choice of rules above a table of each file's person, which can also be typed in."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.study, self.rule = session.study, _AS_THEY_ARE
-        self._background = session.new_background()
         self.choice = widgets.choice("Where the person's name stands", self._on_choice, 40)
         self.pattern = QLineEdit(placeholderText="{person}/*")
         self.pattern.setAccessibleName("Pattern")
         self.pattern.setToolTip(widgets.tip(f"The end of each path. For example, {EXAMPLES}."))
-        self._typing = QTimer(self, interval=_TYPING_MS, singleShot=True)
-        self._typing.timeout.connect(lambda: self._show_rule(self.pattern.text()))
         self.pattern.textEdited.connect(self._on_typed)
         self.summary = widgets.text(wrap=True)
         files = {key: self.study.file(key) for key in self.study.recordings}
@@ -57,26 +49,18 @@ class PeopleEditor(QWidget):
             path.setFlags(Qt.ItemFlag.ItemIsEnabled)
             self.table.setItem(row, 0, path)
         self._lay_out()
-        self._show_people(_present_people(self.study))
+        self._show_rule(_AS_THEY_ARE)
         self._offer({})
-        self._offers = session.new_background()
-        self._offers.request(lambda _: offered_patterns(list(files.values())), self._offer)
+        offers = session.new_background()
+        offers.request(lambda _: offered_patterns(list(files.values())), self._offer)
+        self.destroyed.connect(lambda: offers.drop())
         self.table.itemChanged.connect(self._sum_up)
-        for background in (self._background, self._offers):
-            self.destroyed.connect(lambda _=None, one=background: one.drop())
 
     def people(self) -> dict[int, str | None]:
         """Return the person that the table shows for each recording, by id."""
         items = (self.table.item(row, 1) for row in range(len(self._keys)))
         names = (item.text().strip() or None if item else None for item in items)
         return dict(zip(self._keys, names, strict=True))
-
-    def finish(self) -> None:
-        """Bring the table up to date with a rule that was chosen or typed a moment ago."""
-        if self._typing.isActive() or self._background.busy:
-            self.rule = self.pattern.text() if self._typing.isActive() else self.rule
-            self._background.drop()
-            self._show_people(_people_under(self.study, self.rule))
 
     def _lay_out(self) -> None:
         self.table.setHorizontalHeaderLabels(["File", "Person"])
@@ -102,22 +86,19 @@ class PeopleEditor(QWidget):
 
     def _on_typed(self, text: str) -> None:
         self.choice.setCurrentIndex(self.choice.findData(text))
-        self._typing.start()
+        self._show_rule(text)
 
     def _show_rule(self, rule: str) -> None:
-        self.rule, study = rule, self.study
-        self._background.request(lambda _: _people_under(study, rule), self._show_people)
-
-    def _show_people(self, people: dict[int, str | None] | ProjectError) -> None:
-        shown = _present_people(self.study) if isinstance(people, ProjectError) else people
-        self.table.blockSignals(True)
-        for row, key in enumerate(self._keys):
-            self.table.setItem(row, 1, QTableWidgetItem(shown[key] or ""))
-        self.table.blockSignals(False)
-        self._sum_up()
-        if isinstance(people, ProjectError):
-            self.rule = _AS_THEY_ARE
-            self.summary.setText(str(people))
+        people, problem = {key: row.subject for key, row in self.study.recordings.items()}, ""
+        try:
+            people = people_by_rule(self.study, rule) if rule else people
+        except ProjectError as error:
+            rule, problem = _AS_THEY_ARE, str(error)
+        self.rule = rule
+        with QSignalBlocker(self.table):
+            for row, key in enumerate(self._keys):
+                self.table.setItem(row, 1, QTableWidgetItem(people[key] or ""))
+        self.summary.setText(problem or f"{listed(people)}.")
 
     def _sum_up(self) -> None:
         self.summary.setText(f"{listed(self.people())}.")
@@ -128,19 +109,7 @@ def ask_for_people(parent: QWidget, session: Session) -> None:
     editor = PeopleEditor(session)
 
     def apply() -> None:
-        editor.finish()
         session.apply("Change the people", apply_people, editor.people(), editor.rule or None)
 
     asking.ask(parent, "People", editor, {"Apply": apply})
     editor.choice.setFocus()
-
-
-def _present_people(study: Study) -> dict[int, str | None]:
-    return {key: row.subject for key, row in study.recordings.items()}
-
-
-def _people_under(study: Study, rule: str) -> dict[int, str | None] | ProjectError:
-    try:
-        return people_by_rule(study, rule) if rule else _present_people(study)
-    except ProjectError as error:
-        return error

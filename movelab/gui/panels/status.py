@@ -30,7 +30,7 @@ class Status(QStatusBar):
         self.job.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self.setMinimumHeight(28)
         self.count = widgets.text(role="muted")
-        self.count.setStyleSheet("padding-right: 6px;")
+        self.count.setStyleSheet("padding: 0 6px 0 16px;")
         self.addPermanentWidget(self.job)
         self.addPermanentWidget(self.count)
         self.job.hide()
@@ -45,6 +45,7 @@ class Status(QStatusBar):
     def say(self, message: str) -> None:
         """Show a message for a few seconds."""
         self.showMessage(f"  {message}", 8000)
+        self.setToolTip(widgets.tip(message))  # A long one is cut off.
 
     def cancel(self) -> None:
         """Cancel the job that is shown, which is the one that started last."""

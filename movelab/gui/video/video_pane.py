@@ -176,7 +176,8 @@ class VideoPane(QFrame):
         self._request()
 
     def _request(self) -> None:
-        if self.isVisible():
+        # The cursor tells of another recording first, and the last video must not follow it.
+        if self.isVisible() and self.video and self.video.recording == self.session.recording:
             self.feed.request(self.seconds, self.view.room)
             if not self.feed.busy:
                 self._show_frame()

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -10,6 +11,16 @@ from movelab.core import Floats
 # Yaw and pitch in degrees. At yaw 0 the camera faces the person.
 PRESETS = {"Oblique": (38, 16), "Front": (0, 0), "Side": (90, 0), "Top": (0, 89.9)}
 _DISTANCE_IN_RADII = 6
+
+
+@lru_cache(maxsize=4)
+def turn(yaw: float, pitch: float) -> Floats:
+    """Return (3, 3) whose rows point right, down, and away from a viewer at these degrees."""
+    yaw, pitch = math.radians(yaw), math.radians(pitch)
+    level = np.array([math.sin(yaw), math.cos(yaw), 0.0])
+    toward = level * math.cos(pitch) + [0, 0, math.sin(pitch)]
+    right = np.array([-level[1], level[0], 0.0])
+    return np.array([right, np.cross(right, toward), -toward])
 
 
 @dataclass
@@ -21,20 +32,12 @@ class Camera:
     zoom: float = 1.0
     shift: tuple[float, float] = (0.0, 0.0)
 
-    def turn(self) -> Floats:
-        """Return (3, 3) whose rows point right, down, and away from the viewer."""
-        yaw, pitch = math.radians(self.yaw), math.radians(self.pitch)
-        level = np.array([math.sin(yaw), math.cos(yaw), 0.0])
-        toward = level * math.cos(pitch) + [0, 0, math.sin(pitch)]
-        right = np.array([-level[1], level[0], 0.0])
-        return np.array([right, np.cross(right, toward), -toward])
-
     def project(self, points: Floats, radius: float, width: float, height: float) -> Floats:
         """Return (..., 3): x and y in pixels, and nearness, which is 1 at the target.
 
         `points` is (..., 3) in metres from the target. A ball of `radius` fills the view.
         """
-        seen = points @ self.turn().T
+        seen = points @ turn(self.yaw, self.pitch).T
         depth = 1 + seen[..., 2:] / (_DISTANCE_IN_RADII * radius)
         nearness = 1 / np.where(depth > 0.1, depth, np.nan)
         scale = 0.45 * self.zoom * min(width, height) / radius

@@ -22,6 +22,7 @@ from movelab.gui.state.skipping import surroundings
 from movelab.gui.views import card_strip, strokes
 from movelab.gui.views.bands import Look, RowAxis, percent
 from movelab.gui.views.thumbnail import paint_clip
+from movelab.gui.views.timeline.snapping import nearer_side
 from movelab.project import ACCEPTED, BLOCKS, Draft, Rejection, StoredSegment, Suggestion, borders
 
 _SMALLEST = 112, 114
@@ -157,9 +158,7 @@ class Cards(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
         if self.focused is not None and self._scrubbed is not None:
-            segment = self.now(self.focused)
-            early = 2 * self._scrubbed < segment.start + segment.stop
-            self.border_to_cursor("start" if early else "stop")
+            self.border_to_cursor(nearer_side(self.now(self.focused), self._scrubbed))
         else:
             self.pick_focused(bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
 

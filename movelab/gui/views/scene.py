@@ -87,8 +87,9 @@ class Scene(QWidget):
                 self._paint_floor(painter, self.stage)
                 self._paint_plates(painter, self.loaded)
                 self._paint_shadow(painter, self.loaded, self.stage)
-                self._paint_others(painter, self.loaded)
-                self._paint_body(painter, self.loaded)
+                markers = self.markers_on_screen()
+                self._paint_others(painter, self.loaded, markers)
+                self._paint_body(painter, self.loaded, markers)
                 self._paint_forces(painter, self.loaded)
             box = QRectF(12, 6, self.width() - 24, 22)
             strokes.words(painter, box, self.caption, theme.current.muted)
@@ -118,9 +119,7 @@ class Scene(QWidget):
 
     @override
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.camera.zoom = float(
-            np.clip(self.camera.zoom * 1.0015 ** event.angleDelta().y(), 0.1, 30)
-        )
+        self.camera.zoom = min(max(self.camera.zoom * 1.0015 ** event.angleDelta().y(), 0.1), 30)
         self.update()
 
     def _from_stage(self, points: Floats) -> Floats:
@@ -178,9 +177,10 @@ class Scene(QWidget):
                 box = QRectF(tail[0] + 8, tail[1] + 2, 80, 18)
                 strokes.words(painter, box, f"{np.linalg.norm(force):.0f} N", _FORCE_COLOUR)
 
-    def _paint_others(self, painter: QPainter, loaded: LoadedRecording) -> None:
+    def _paint_others(self, painter: QPainter, loaded: LoadedRecording, markers: Floats) -> None:
         """Draw the people whom the track does not follow, paler."""
-        markers, theirs = self.markers_on_screen(), loaded.of_others
+        if not (theirs := loaded.of_others).any():
+            return
         links = loaded.links[theirs[loaded.links].any(axis=1)]
         paint_links(painter, markers, links, loaded.sides, 1.5, _OTHERS_OPACITY)
         for side, ink in side_colours().items():
@@ -195,8 +195,8 @@ class Scene(QWidget):
                 ink = theme.current.text if body is loaded.body else theme.current.muted
                 strokes.words(painter, box, body.person, ink, strokes.CENTRED)
 
-    def _paint_body(self, painter: QPainter, loaded: LoadedRecording) -> None:
-        colours, markers, row = theme.current, self.markers_on_screen(), self._shown_row(loaded)
+    def _paint_body(self, painter: QPainter, loaded: LoadedRecording, markers: Floats) -> None:
+        colours, row = theme.current, self._shown_row(loaded)
         own_links = loaded.links[~loaded.of_others[loaded.links].any(axis=1)]
         paint_links(painter, markers, own_links, loaded.sides, 2)
         colour = self.trail[2] if self.trail else colours.accent
@@ -207,12 +207,8 @@ class Scene(QWidget):
         unmeasured = _among(loaded, loaded.recording.unmeasured)
         radius = 3.2 if own.sum() < _MANY_MARKERS and self.height() > _LOW_VIEW_PIXELS else 2.2
         strokes.dots(painter, markers[unmeasured], 2, colours.line)
-        strokes.dots(
-            painter,
-            markers[~filled & ~unmeasured & ~own & ~loaded.of_others],
-            radius,
-            colours.muted,
-        )
+        objects = ~filled & ~unmeasured & ~own & ~loaded.of_others
+        strokes.dots(painter, markers[objects], radius, colours.muted)
         for side, ink in (side_colours() | {0: colours.text}).items():
             strokes.dots(painter, markers[~filled & own & (loaded.sides == side)], radius, ink)
         strokes.dots(painter, markers[filled], 3.6, colours.warning, hollow=True)
@@ -221,12 +217,7 @@ class Scene(QWidget):
         strokes.small_font(painter)
         self._paint_names(painter, loaded, markers)
         self._paint_tags(painter, loaded, markers)
-        self._paint_notes(
-            painter,
-            loaded,
-            int(filled[own].sum()),
-            int(np.isnan(loaded.positions[row, own, 0]).sum()),
-        )
+        self._paint_notes(painter, loaded)
 
     def _paint_trails(
         self, painter: QPainter, loaded: LoadedRecording, start: int, stop: int, colour: str
@@ -243,9 +234,9 @@ class Scene(QWidget):
             strokes.path(painter, trail, strokes.pen(colour, width))
             strokes.dots(painter, trail[:1], 4, colour, hollow=True)
 
-    def _paint_notes(
-        self, painter: QPainter, loaded: LoadedRecording, filled: int, missing: int
-    ) -> None:
+    def _paint_notes(self, painter: QPainter, loaded: LoadedRecording) -> None:
+        own = self._shown_row(loaded), loaded.body_points
+        filled, missing = loaded.filled[own].sum(), np.isnan(loaded.positions[own][:, 0]).sum()
         notes = [f"○ {filled} filled in"] * bool(filled) + [f"{missing} missing"] * bool(missing)
         notes += [f"{loaded.body.doubt} Check the body (B)."] * bool(loaded.body.doubt)
         box = QRectF(12, self.height() - 26, self.width() - 24, 20)

@@ -10,12 +10,12 @@ from PySide6.QtGui import QPainter
 from movelab.core import Floats
 from movelab.gui.state.loaded_recording import Clip
 from movelab.gui.views import strokes
-from movelab.gui.views.camera import Camera
+from movelab.gui.views.camera import PRESETS, turn
 from movelab.gui.views.stick_figure import paint_links
 
-_OBLIQUE = Camera().turn()[:2]
+_OBLIQUE = turn(*PRESETS["Oblique"])[:2]
 # Steps, and bending the hips and knees, show best from the side.
-_SIDEWAYS = Camera(yaw=68, pitch=8).turn()[:2]
+_SIDEWAYS = turn(yaw=68, pitch=8)[:2]
 _PAUSE_SECONDS = 0.3
 
 
@@ -38,11 +38,11 @@ def paint_clip(
     Without a frame, it paints the pose that is farthest from the first. If the whole body moves,
     the first pose is added faintly.
     """
-    turn = (_SIDEWAYS if clip.whole_body else _OBLIQUE).T
-    flat = clip.positions @ turn
+    flatten = (_SIDEWAYS if clip.whole_body else _OBLIQUE).T
+    flat = clip.positions @ flatten
     # The trail of a hand says nothing beside that of a pelvis.
     alike = [(one, ink) for one, ink in others if one.whole_body == clip.whole_body]
-    trails = [(one.positions[:, one.trails] @ turn, ink, 1.4) for one, ink in alike]
+    trails = [(one.positions[:, one.trails] @ flatten, ink, 1.4) for one, ink in alike]
     trails.append((flat[:, clip.trails], colour, 2.4))
     shown = [flat[:, np.unique(clip.links)], *(trail for trail, _, _ in trails)]
     everything = np.concatenate([part.reshape(-1, 2) for part in shown])

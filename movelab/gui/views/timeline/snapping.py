@@ -8,11 +8,17 @@ from numpy.lib.stride_tricks import sliding_window_view
 from movelab.core import Floats
 from movelab.gui.state.curve_lines import CurveLine
 from movelab.gui.state.player import Player
+from movelab.project import StoredSegment, borders
 
 # An extreme must stand out from its surroundings by this share of the plot. Less is noise.
 _SMALLEST_EXTREME = 0.001
 # A step goes at most this far, to where a curve is highest or lowest within the shorter time.
 _LONGEST_STEP_SECONDS, _TURN_SECONDS = 5, 0.1
+
+
+def nearer_side(segment: StoredSegment, row: int) -> borders.Side:
+    """Return which of a segment's borders is nearer to a row."""
+    return "start" if 2 * row < segment.start + segment.stop else "stop"
 
 
 def snapped(

@@ -12,7 +12,7 @@ from typing_extensions import override
 from movelab.gui.state.curve_choice import Plot
 from movelab.gui.views.bands import Look, RowAxis
 from movelab.gui.views.timeline import marking
-from movelab.gui.views.timeline.snapping import snapped
+from movelab.gui.views.timeline.snapping import nearer_side, snapped
 from movelab.gui.views.timeline.timeline_layout import clock
 from movelab.gui.views.timeline.timeline_picture import DOUBTFUL
 from movelab.gui.views.timeline.timeline_view import Timeline
@@ -103,15 +103,11 @@ class TimelineMouse(QObject):
             is_other = band.top() <= where.y() < band.bottom() and track != self.session.track
             if is_other and not self.session.blind:  # An audit stays on its track.
                 self.session.show_track(track)
-        selected, shift = (
-            self.session.segment,
-            event.modifiers() & Qt.KeyboardModifier.ShiftModifier,
-        )
+        selected = self.session.segment
+        shift = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier and selected is not None:
-            early = 2 * self._row(event) < selected.start + selected.stop
-            return self._dragging(
-                _Grip(selected, "start" if early else "stop", self.session.kind == BLOCKS)
-            )
+            side = nearer_side(selected, self._row(event))
+            return self._dragging(_Grip(selected, side, self.session.kind == BLOCKS))
         if (shift or places.guide.contains(where)) and self.session.kind != EVENTS:
             click = self._join if shift else self._scrub
             return _click_or_drag(where, click, self._drawing(self._row(event)))
@@ -206,11 +202,8 @@ class TimelineMouse(QObject):
         On the curves, that is one of the selected segment. In the band of actions or events, it is
         any, and two actions that touch share it.
         """
-        timeline, selected, blocks = (
-            self.timeline,
-            self.session.segment,
-            self.session.kind == BLOCKS,
-        )
+        timeline, selected = self.timeline, self.session.segment
+        blocks = self.session.kind == BLOCKS
         if where.y() >= timeline.places.overview.top():
             return None
         segments = [selected] if selected else []
