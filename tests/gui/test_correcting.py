@@ -312,6 +312,7 @@ def test_a_note_is_shown_and_searched_and_the_table_names_the_parent(user, proje
     user.session.sync()
     user.press("Ctrl+3", "Ctrl+F")
     user.type("cup")
+    user.settle()
     model = user.work.table.model
     row = {c.title: model.index(0, n).data() for n, c in enumerate(model.columns)}
     assert (model.rowCount(), row["Part of"], row["Part"]) == (1, "greeting", "2")

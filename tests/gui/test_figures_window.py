@@ -39,6 +39,7 @@ def test_the_table_has_measures_that_follow_edits_and_chosen_curves(analyst):
     analyst.settle()
     assert column(table.model, "Path (m)")[0] == "0.20"
     analyst.press(*"S" * 20)
+    analyst.settle()
     assert column(table.model, "Path (m)") == [*["0.80"] * 5, *["0.40"] * 4, "0.20", "", ""]
 
 

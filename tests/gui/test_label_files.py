@@ -96,7 +96,7 @@ def pupil(throws, tmp_path):
 def test_a_missing_project_to_learn_from_can_be_given_up(new_user, pupil):
     user = new_user(pupil.path)
     user.menu("learn_from")
-    assert "no longer in" in user.dialog.layout().itemAt(0).itemAt(0).widget().text()
+    assert "no longer in" in user.dialog.layout().itemAt(0).widget().text()
     user.push("Stop learning")
     user.settle()
     assert pupil.study.track_named(None).teacher is None

@@ -66,10 +66,15 @@ def test_accept_all_above_a_confidence(teacher):
 def test_the_table_sorts_filters_and_labels(teacher):
     table = teacher.work.table
     teacher.press("Ctrl+3", *"S" * 7)
+    teacher.settle()
     lengths = [table.model.index(row, 3).data() for row in range(18)]
     assert lengths == sorted(lengths)
     teacher.press("Ctrl+F")
-    teacher.type("p02")
+    table.view.selectAll()
+    table.search.setText("p")
+    assert table.targets() == []
+    teacher.type("02")
+    teacher.settle()
     teacher.press("Return", "Ctrl+A", "2")
     given = [row for row in labelled(teacher.session.project) if "P02" in row[0]]
     assert [row[3] for row in given] == ["throw"] * 9
@@ -178,6 +183,7 @@ def test_evaluate_shows_results_opens_a_cell_and_saves(teacher, tmp_path):
     assert (tmp_path / "report" / "report.html").is_file()
     cell = page.confusion.visualItemRect(page.confusion.item(2, 2))
     teacher.click(page.confusion.viewport(), cell.center())
+    teacher.settle()
     table = teacher.work.table.model
     assert teacher.work.page_name == "table"
     assert [table.index(row, 4).data() for row in range(table.rowCount())] == ["throw"] * 6

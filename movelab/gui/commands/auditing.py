@@ -213,6 +213,7 @@ class Auditing:
         note = "Training changes the suggestions. To export those that were audited, accept them."
         title = "Accept them" if self.session.kind == BLOCKS else "Accept them, and finish"
         copy = widgets.button("Copy the sentence", lambda: asking.copy(sentence), role="link")
+        copy.setAutoDefault(False)
         content = widgets.column(words, widgets.row(copy, widgets.STRETCH), widgets.note(note))
         # The user has just pressed Enter many times, and one more must accept nothing.
         asking.ask(self.work, "Audit result", content, {title: accept}, "Close", careful=True)

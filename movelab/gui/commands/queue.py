@@ -4,10 +4,10 @@ What is right needs no key. It counts as *passed* when it has played to its end.
 queue stops, and one key says the same of all that have passed.
 """
 
-from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QTimer
 
 from movelab.core import counted
@@ -218,44 +218,45 @@ class Queue:
         return items
 
     def _next(self, *left_out: int) -> QueueItem | None:
-        seen = {*self._skipped, *self.passed, *left_out}
-        items = (item for item in self._items() if item.key not in seen)
-        if self.stage is QueueStage.MISSED:
-            return max(items, key=self._confidence, default=None)
-        if self.stage is QueueStage.UNMARKED or not self.by_label:
-            return next(items, None)
-        # Suggestions stay with one label until it is done.
-        firsts: dict[int, QueueItem] = {}
-        for item in items:
-            if self._played and item.label == self._played[-1].label:
-                return item
-            firsts.setdefault(item.label or 0, item)
-        return firsts[min(firsts)] if firsts else None
-
-    def _items(self) -> Iterator[QueueItem]:
-        """Yield this stage's items, from the shown recording round to the one before it."""
-        session, study = self.session, self.session.study
-        keys = session.ordered_recordings()
+        """Return the next item, looking from the shown recording round to the one before it."""
+        session, study, track = self.session, self.session.study, self.session.track
+        seen, keys = {*self._skipped, *self.passed, *left_out}, session.ordered_recordings()
         here = keys.index(session.recording) if session.recording else 0
-        for key in keys[here:] + keys[:here]:
-            if key in session.tally.finished:
-                continue
-            if self.stage is QueueStage.UNMARKED:
-                yield QueueItem(key)
-            elif self.stage is QueueStage.MISSED:
-                weak = study.weak_finds(key, session.track)
-                yield from (
-                    QueueItem(key, segment, suggestion.label) for segment, suggestion in weak
-                )
-            else:
-                for one in study.lane(key, session.track):
-                    if one.label is None and not one.rest:
-                        suggestion = session.suggestion(one)
-                        yield QueueItem(key, one, suggestion and suggestion.label)
+        keys = [key for key in keys[here:] + keys[:here] if key not in session.tally.finished]
+        if self.stage is QueueStage.UNMARKED:
+            return next((QueueItem(key) for key in keys if key not in seen), None)
+        if self.stage is QueueStage.MISSED:
+            weak = (
+                one for k in keys for one in study.weak_finds(k, track) if one[0].id not in seen
+            )
+            best = max(weak, key=lambda pair: pair[1].confidence, default=None)
+            return QueueItem(best[0].recording, best[0], best[1].label) if best else None
+        if self.by_label:
+            wanted, places = self._label_to_play(seen, keys)
+            keys = [key for key in keys if key in places]
+        for one in (one for key in keys for one in study.lane(key, track)):
+            if one.label is None and not one.rest and one.id not in seen:
+                label = (suggestion := session.suggestion(one)) and suggestion.label
+                if not self.by_label or (label or 0) == wanted:
+                    return QueueItem(one.recording, one, label)
+        return None
 
-    def _confidence(self, item: QueueItem) -> float:
-        suggestion = item.segment and self.session.suggestion(item.segment)
-        return suggestion.confidence if suggestion else 0
+    def _label_to_play(self, seen: set[int], keys: list[int]) -> tuple[int, set[int]]:
+        """Return the last label until it is done and then the first, and the recordings with it.
+
+        0 stands for the blocks that have no suggestion.
+        """
+        study, track = self.session.study, self.session.track
+        every = study.columns(track)
+        suggested, rows = study.suggested_columns(track, self.session.kind != BLOCKS)
+        labels = np.zeros(len(every.id), int)
+        labels[np.isin(every.id, suggested.id)] = rows["label"]
+        is_open = (every.label == 0) & (every.rest == 0) & np.isin(every.recording, keys)
+        is_open &= ~np.isin(every.id, list(seen))
+        left = np.unique(labels[is_open]).tolist() or [0]
+        last = self._played[-1].label or 0 if self._played else None
+        label: int = last if last is not None and last in left else left[0]
+        return label, set(every.recording[is_open & (labels == label)].tolist())
 
     def _same_group(self, one: QueueItem | None, other: QueueItem | None) -> bool:
         if one is None or other is None or self.stage is not QueueStage.SUGGESTIONS:

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QWidget
 from typing_extensions import override
 
@@ -14,9 +14,6 @@ from movelab.core import Floats, Ints, counted
 from movelab.gui import theme
 from movelab.gui.views import strokes
 from movelab.project.front_end import PERCENT, Panel, Traces, legend_of
-
-if TYPE_CHECKING:
-    from movelab.gui.pages.figure_plots import ProfilePlots
 
 # More traces than these hide each other, and take long to draw.
 _OUTLYING_DRAWN, _OTHERS_DRAWN = 20, 40
@@ -46,7 +43,6 @@ class ProfileView(QWidget):
         self.panels: list[TracePanel] = []
         self._traces: Traces | None = None
         self._limits = (0.0, 1.0)
-        self._plots: ProfilePlots | None = None
         self._picture, self._painted = QPixmap(), 0
         self._picture_of: object = None
         self._marked: tuple[int, int] | None = None
@@ -105,9 +101,7 @@ class ProfileView(QWidget):
 
     def pixels(self, index: int) -> Floats:
         """Return (traces, 101, 2): where each drawn trace of a panel lies in this widget."""
-        area, (low, high) = self.area(index), self._limits
-        y = area.bottom() - area.height() * (self.panels[index].values - low) / (high - low)
-        return np.stack(np.broadcast_arrays(area.left() + area.width() * PERCENT / 100, y), axis=2)
+        return self._placed(self.area(index), self.panels[index].values)
 
     @override
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -157,9 +151,6 @@ class ProfileView(QWidget):
 
     def _paint_next_panel(self, traces: Traces) -> None:
         """Add one panel to the picture. Painting all at once would hold up the window."""
-        from movelab.gui.pages.figure_plots import ProfilePlots
-
-        self._plots = self._plots or ProfilePlots(self)
         if self._picture_of != (state := (self.size(), self.devicePixelRatio(), theme.current)):
             self._picture_of, self._painted = state, 0
             self._picture = strokes.blank(self, self.size())
@@ -175,12 +166,41 @@ class ProfileView(QWidget):
             box = QRectF(area.left(), area.top() - 22, area.width() + _RIGHT, 20)
             strokes.words(painter, box, title, theme.current.text)
             strokes.small_font(painter)
-            ticks = traces.steps[::50].tolist()
-            self._plots.paint(
-                painter, area, self._limits, ticks, panel.values, panel.panel.profiles
-            )
+            self._paint_axes(painter, area, traces.steps)
+            self._paint_curves(painter, area, panel)
         self._painted += 1
         QTimer.singleShot(0, self, self.update)
+
+    def _placed(self, area: QRectF, values: Floats) -> Floats:
+        """Return the (..., 101, 2) pixels of (..., 101) values."""
+        y = np.interp(values, self._limits, (area.bottom(), area.top()))
+        return np.stack(np.broadcast_arrays(area.left() + area.width() * PERCENT / 100, y), axis=-1)
+
+    def _paint_axes(self, painter: QPainter, area: QRectF, steps: Floats) -> None:
+        line, ink = QColor(theme.current.line), theme.current.muted
+        painter.fillRect(QRectF(area.left(), area.top(), 1, area.height()), line)
+        painter.fillRect(QRectF(area.left(), area.bottom(), area.width(), 1), line)
+        for value in strokes.round_values(*self._limits, max(area.height(), 1)):
+            y = float(np.interp(value, self._limits, (area.bottom(), area.top())))
+            painter.fillRect(QRectF(area.left() - 4, y, 4, 1), line)
+            box = QRectF(area.left() - _LEFT, y - 8, _LEFT - 7, 16)
+            strokes.words(painter, box, f"{value:.6g}", ink, strokes.RIGHT)
+        for step in 0, 50, 100:
+            box = QRectF(area.left() + area.width() * step / 100 - 22, area.bottom() + 4, 44, 16)
+            strokes.words(painter, box, f"{steps[step]:g}", ink, strokes.CENTRED)
+
+    def _paint_curves(self, painter: QPainter, area: QRectF, drawn: TracePanel) -> None:
+        """Paint the traces, over them each label's band of one SD, and on top the means."""
+        profiles, faint = drawn.panel.profiles, QPen(theme.tint(theme.current.muted, 0.22), 0)
+        for trace in self._placed(area, drawn.values):
+            strokes.path(painter, trace, faint)
+        painter.setPen(Qt.PenStyle.NoPen)
+        for one in (one for one in profiles if one.segments > 1):
+            below, above = self._placed(area, np.array([one.mean - one.sd, one.mean + one.sd]))
+            painter.setBrush(theme.tint(one.colour, 0.11 if len(profiles) > 2 else 0.25))
+            painter.drawPolygon([QPointF(*point) for point in (*below, *above[::-1])])
+        for one in profiles:
+            strokes.path(painter, self._placed(area, one.mean), strokes.pen(one.colour, 2))
 
     def _paint_heading(self, painter: QPainter, traces: Traces) -> None:
         heading = f"{traces.axis_title} over {traces.time_title.lower()}, mean ± SD"

@@ -246,6 +246,8 @@ class TablePage(Page):
 
     @override
     def targets(self) -> list[StoredSegment]:
+        if self._lister.busy:  # The rows are still those of another filter or track.
+            return []
         selection = self.view.selectionModel().selection()
         ranges = map(selection.at, range(selection.count()))
         ids = (key for one in ranges for key in self.model.ids[one.top() : one.bottom() + 1])
@@ -290,7 +292,6 @@ class TablePage(Page):
                 self.view.setColumnHidden(index, empty.get(column.title, False))
 
         self._listed = self._basis()
-        self.view.clearSelection()  # The old rows may be those of another track.
         self._lister.request(listed, show)
 
     def _lacks_notes(self) -> bool:

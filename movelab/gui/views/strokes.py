@@ -1,5 +1,7 @@
 """Drawing arrays with QPainter. Whatever is NaN is left out."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt
@@ -9,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from movelab.core import Floats
 from movelab.gui import theme
 
+_TICK_PIXELS = 12
 CENTRED = Qt.AlignmentFlag.AlignCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -49,6 +52,18 @@ def words(
     painter.setPen(QColor(colour))
     shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
     painter.drawText(box, align, shown)
+
+
+def round_values(low: float, high: float, pixels: float) -> list[float]:
+    """Return round values for an axis of so many pixels, with none so near an end as to be cut."""
+    a_pixel = (high - low) / pixels
+    smallest = a_pixel * max(pixels / 6, _TICK_PIXELS)
+    power = 10 ** math.floor(math.log10(smallest))
+    # A low plot needs finer steps, to have two ticks.
+    factors = (1, 2, 5, 10) if pixels > 6 * _TICK_PIXELS else (1, 1.5, 2, 3, 4, 5, 10)
+    step = next(power * factor for factor in factors if power * factor >= smallest)
+    first, last = low + 4 * a_pixel, high - 8 * a_pixel
+    return [step * n for n in range(math.ceil(first / step), int(last // step) + 1)]
 
 
 def swatch(painter: QPainter, box: QRectF, colour: str, suggested: bool = False) -> None:

@@ -12,11 +12,12 @@ from typing_extensions import override
 
 from movelab.gui import theme
 from movelab.gui.state.curve_choice import Plot
+from movelab.gui.views import strokes
 from movelab.gui.views.plot_canvas import PlotCanvas
 from movelab.gui.views.timeline.timeline_layout import RULER, clock
 
 _TICK_SECONDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800)
-_TIME_TICK_PIXELS, _VALUE_TICK_PIXELS, _END_PIXELS = 70, 12, 10
+_TIME_TICK_PIXELS, _END_PIXELS = 70, 10
 _PIXELS_ABOVE, _PIXELS_BELOW = 15, 5
 # Smooth edges are slow on a line that goes up and down this many pixels, and show nothing there.
 _LONGEST_SMOOTH_LINE = 6000
@@ -118,14 +119,7 @@ class _ValueAxis(pg.AxisItem):  # type: ignore[misc]
     def tickValues(
         self, minVal: float, maxVal: float, size: float
     ) -> list[tuple[float, list[float]]]:
-        a_pixel = (maxVal - minVal) / size
-        smallest = a_pixel * max(size / 6, _VALUE_TICK_PIXELS)
-        power = 10 ** math.floor(math.log10(smallest))
-        # A low plot needs finer steps, to have two ticks.
-        factors = (1, 2, 5, 10) if size > 6 * _VALUE_TICK_PIXELS else (1, 1.5, 2, 3, 4, 5, 10)
-        step = next(power * factor for factor in factors if power * factor >= smallest)
-        first, last = minVal + 4 * a_pixel, maxVal - 8 * a_pixel
-        return [(step, [step * n for n in range(math.ceil(first / step), int(last // step) + 1)])]
+        return [(1, strokes.round_values(minVal, maxVal, size))]
 
     @override
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
