@@ -138,11 +138,8 @@ def _with_events(own: list[_Mark], header: Header, listing: Listing, zero: float
         label, context = (text.decode(errors="replace") for text in (mark.label, mark.context))
         sided = context.lower() in ("left", "right") and context.lower() not in label.lower()
         by_name[_key(f"{context} {label}" if sided else label or context)].append(mark)
-    maker, new, corrected = (
-        " ".join(header.texts("MANUFACTURER:COMPANY")).lower(),
-        [],
-        set[_Mark | None](),
-    )
+    maker = " ".join(header.texts("MANUFACTURER:COMPANY")).lower()
+    new, corrected = [], set[_Mark | None]()
     for item in (one for one in listing.items if one.start == one.stop):
         time, alike = zero + item.start / listing.timing.rate, by_name[_key(item.label)]
         nearest = min(alike, key=lambda one: abs(one.time - time), default=None)

@@ -12,6 +12,7 @@ from movelab.formats.labels.dfki import read_dfki
 from movelab.formats.labels.elan.eaf_reader import read_eaf
 from movelab.formats.labels.elan.elan_table import read_elan_table
 from movelab.formats.labels.entries import LabelSet, LabelSource, UnclearTable
+from movelab.formats.labels.file_names import named_after
 from movelab.formats.labels.import_options import Shape
 from movelab.formats.labels.sheets.grid import Grid, read_grids
 from movelab.formats.labels.sheets.sheet_reader import read_sheet
@@ -23,20 +24,21 @@ Reader: TypeAlias = Callable[[LabelSource], list[LabelSet]]
 def _read_tables(source: LabelSource) -> list[LabelSet]:
     """Read the table of a text file, or each sheet of a workbook that holds segments."""
     grids = read_grids(source.path, source.options.titles())
-    found, unclear = [], {}
-    for grid in grids:
-        try:
-            found.append(_read_table(source, grid))
-        except UnclearTable as error:
-            unclear[grid.sheet] = error
     if not grids:
         remedy = "A table of labels has a start, an end and a label in each row."
         raise ReadError(source.path, "The file holds no table.", remedy)
-    if not found:
-        raise next(iter(unclear.values()))
-    for sheet, why in unclear.items():
-        found[0].guesses.append(f"The sheet “{sheet}” is left out. {why.cause}")
-    return found
+    found, left_out = {}, []
+    for grid in grids if grids[1:] else ():
+        try:
+            found[grid] = _read_table(source, grid)
+        except UnclearTable as error:
+            left_out.append(f"The sheet “{grid.sheet}” is left out. {error.cause}")
+    if len(found) < 2:  # A file with one table of labels may be named after their recording.
+        grid = next(iter(found), grids[0])
+        grid.names += named_after(source.path)
+        found[grid] = _read_table(source, grid)
+    next(iter(found.values())).guesses += left_out
+    return list(found.values())
 
 
 def _read_table(source: LabelSource, grid: Grid) -> LabelSet:
@@ -64,14 +66,12 @@ def reader_of(path: Path) -> Reader | None:
     return next((reader for end, reader in LABEL_READERS.items() if name.endswith(end)), None)
 
 
-def read_labels(source: LabelSource | Path) -> list[LabelSet]:
+def read_labels(source: LabelSource) -> list[LabelSet]:
     """Return the segments of a label file: one set, or one for each sheet of a workbook.
 
     Raises ReadError if the file as a whole cannot be read. It is an `UnclearTable` if the user
     can help by saying what the columns mean.
     """
-    if isinstance(source, Path):
-        source = LabelSource(source)
     reader = reader_of(source.path)
     if reader is None:
         remedy = f"Save it as one of {', '.join(LABEL_READERS)}."

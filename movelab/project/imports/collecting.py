@@ -36,7 +36,8 @@ class Collector:
         self.guesses: dict[str, dict[Path, None]] = defaultdict(dict)  # The files of each.
         self.label_name = cache(self._label_name)
         self._suggested = suggested
-        self._name = cache(lambda name, of: name and checked_name(name, of))
+        self._person = cache(lambda name: checked_name(name, "person") if name else None)
+        self._track = cache(_file_track)
         self._spellings: dict[str, str] = {}
 
     def add(self, labels: LabelSet) -> None:
@@ -46,11 +47,16 @@ class Collector:
         located = self.locator.locate(labels)
         timed = [(one, target.stored.id) for one, _, target in located if one.times]
         times = iter(rows_of_times(self.study, labels, timed, self.options) if timed else ())
-        for segment, check, target in located:
+        file = f"{labels.path}, "
+        for one, check, target in located:
             try:
-                self._add_segment(labels, segment, check, target, segment.times and next(times))
+                row, group = self._row(file, one, check, target, one.times and next(times))
+                is_event = row.start == row.stop
+                track = self._track(one.track, group, one.layer, labels.may_overlap, is_event)
+                self.add_recording_note(target.stored.id, one.recording_note)
+                self.read.lanes[target.stored.id, track].append(row)
             except (BadSegment, ProjectError) as error:
-                labels.leave_out(segment.place, str(error))
+                labels.leave_out(one.place, str(error))
         for target in dict.fromkeys(target for _, _, target in located if target.shift):
             self.tell_of_shift(labels.path, target)
         for sentence in labels.guesses:
@@ -72,18 +78,18 @@ class Collector:
             )
             self.guesses[Problem(sentence, "new crop")][path] = None
 
-    def _add_segment(
+    def _row(
         self,
-        labels: LabelSet,
+        file: str,
         segment: FileSegment,
         check: RowCheck | None,
-        target: Target,
+        to: Target,
         timed: Pair | None,
-    ) -> None:
-        """Add one segment. `timed` are its rows if its unit had to be found out."""
-        stored, earlier, shift = target
+    ) -> tuple[Incoming, str]:
+        """Return a segment and its group. `timed` are its rows if its unit had to be found out."""
+        stored, earlier, shift = to
         stated = timed or stated_rows(segment, earlier or stored)
-        start, stop = stated if timed else target.moved(stated)
+        start, stop = to.moved(stated) if earlier and not timed else stated
         late = (shift if timed else -(self.options.offset or 0)) * stored.rate
         stop = start if self.options.shape == Shape.EVENTS else stop
         exact = not (timed or earlier or late) and bool(segment.rows or segment.source_frames)
@@ -95,20 +101,16 @@ class Collector:
         name = segment.label and self.label_name(text, check is not None)
         origin, label_by = label_origin(self.study, stored.id, start, segment, check)
         # An export may have been cut down to its times and labels.
-        if not origin and check_text(stored.content_hash, start, stop, name) in self._suggested:
+        is_doubtful = self._suggested and not origin
+        if is_doubtful and check_text(stored.content_hash, start, stop, name) in self._suggested:
             origin, label_by = SUGGESTED, ""
         start_set, stop_set, borders_by = borders_of(segment, check, stated, stored, origin)
-        row = Incoming(
-            *(start, stop, "" if origin == SUGGESTED else name, origin, name),
-            *(f"{labels.path}, {segment.place}", start_set, stop_set),
-            self._name(label_by, "person") or None,
-            self._name(borders_by, "person") or None,
-            note=segment.note and checked_note(segment.note.translate(_CONTROL)),
-            exported_start=check.start if check and not earlier else None,
-        )
-        self.add_recording_note(stored.id, segment.recording_note)
-        names = self._name(segment.track, "track"), self._name(group, "track"), segment.layer
-        self.read.lanes[stored.id, FileTrack(*names, labels.may_overlap, start == stop)].append(row)
+        label, note = "" if origin == SUGGESTED else name, segment.note
+        row = start, stop, label, origin, name, file + segment.place, start_set, stop_set
+        people = self._person(label_by), self._person(borders_by)
+        note = note and checked_note(note.translate(_CONTROL))
+        exported_start = check.start if check and not earlier else None
+        return Incoming(*row, *people, None, note, exported_start), group
 
     def _label_name(self, text: str, exported: bool = False) -> str:
         """Return one spelling for each word. The project's own spellings all stay as they are.
@@ -121,3 +123,8 @@ class Collector:
         if not (own or exported) and (visible := name.translate(_INVISIBLE)) != name:
             return self._label_name(visible)
         return own or self._spellings.setdefault(name_key(name), name)
+
+
+def _file_track(track: str, group: str, layer: str, *flags: bool) -> FileTrack:
+    track, group = (name and checked_name(name, "track") for name in (track, group))
+    return FileTrack(track, group, layer, *flags)

@@ -115,9 +115,11 @@ def _plan_lane(
     meetings, name = merging.meet(lane, rows, study.labels, rate), study.names[key[0]]
     for row, under in meetings:
         segments = merging.opposed(under, study.labels, row)
-        is_new = row.label and row.label not in MARKS and not any(one.label for one in under)
-        is_rejected = is_new and rejections and rejections.cover(row, labels.get(row.label, 0))
-        if is_new and not segments and (is_finished or is_rejected):
+        is_ruled_out = is_finished or (
+            rejections and rejections.cover(row, labels.get(row.label, 0))
+        )
+        is_unwanted = is_ruled_out and row.label not in ("", *MARKS)
+        if is_unwanted and not (segments or any(one.label for one in under)):
             why = "finished that recording" if is_finished else "rejected it"
             cause = f"“{row.label}” at row {row.start} of “{name}” is new, but you have {why}."
             plan.conflicts.append(Problem(cause, why, row.place))
@@ -125,7 +127,7 @@ def _plan_lane(
         elif not segments:
             plan.count += 1
             plan.suggested += row.origin == SUGGESTED
-            if row.is_automatic and not has_blocks:  # Only blocks are stored while automatic.
+            if not has_blocks and row.is_automatic:  # Only blocks are stored while automatic.
                 plan.unchanged += 1
                 continue
             plan.unchanged += merging.is_there(under, row)

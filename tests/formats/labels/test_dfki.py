@@ -5,13 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from movelab.core import ReadError
+from movelab.formats.labels.entries import LabelSource
 from movelab.formats.labels.label_readers import read_labels
 
 
 def read_json(folder, content):
     path = folder / "take_manually_segmented.json"
     path.write_text(content if isinstance(content, str) else json.dumps(content))
-    return read_labels(path)[0]
+    return read_labels(LabelSource(path))[0]
 
 
 def bare(start, end, label):

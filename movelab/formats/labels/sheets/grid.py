@@ -8,7 +8,6 @@ from itertools import chain, pairwise, zip_longest
 from pathlib import Path
 
 from movelab.formats.labels.entries import check_count
-from movelab.formats.labels.file_names import named_after
 from movelab.formats.labels.sheets.text_table import FIRST_LINES, SPACES, Rows, split_rows
 from movelab.formats.labels.sheets.time_cells import has_times, looks_like_time
 from movelab.formats.labels.sheets.titles import header_score, time_title, title_key
@@ -34,7 +33,7 @@ class Grid:
         first_rows: The cells of the first rows that have times.
         separator: "" in a workbook.
         sheet: The sheet's name in a workbook, or "".
-        names: That, and the names of a file that holds only this table. See `named_after`.
+        names: What its recording may be called, going by the sheet or the file.
         row_word: What comes before a row's number in messages.
         first_number: The number of the first line below the header, even if that is blank.
     """
@@ -115,10 +114,7 @@ def read_grids(path: Path, wanted_titles: Collection[str] = ()) -> list[Grid]:
     A row that has `wanted_titles` is the header, even if movelab does not know them.
     """
     wanted = {title_key(title) for title in wanted_titles if not title.isdecimal()}
-    grids = list((_sheet_grids if path.suffix.lower() == ".xlsx" else _text_grids)(path, wanted))
-    for grid in grids:
-        grid.names = (*filter(None, [grid.sheet]), *(() if grids[1:] else named_after(path)))
-    return grids
+    return list((_sheet_grids if path.suffix.lower() == ".xlsx" else _text_grids)(path, wanted))
 
 
 def _text_grids(path: Path, wanted: set[str]) -> Iterator[Grid]:
@@ -164,7 +160,7 @@ def _sheet_grids(path: Path, wanted: set[str]) -> Iterator[Grid]:
             separator = max(("", *SEPARATORS), key=lambda mark: text.count(mark or "\0"))
             rows = split_rows(text, separator) if separator else rows
         if (grid := Grid(rows[:FIRST_LINES], rows.copy, wanted, separator)).titles:
-            grid.sheet = name
+            grid.sheet, grid.names = name, (name,)
             grid.row_word = f"sheet “{name}”, row" if book.sheet_names[1:] else "row"
             yield grid
 

@@ -20,6 +20,7 @@ from movelab.formats.labels.sheets.titles import text_meaning, time_title
 
 # "Trial: take1", "# file = take1" and "Recording take1".
 _KEY_AND_VALUE = re.compile(r"([^\W\d_][^:=]*?)\s*[:=]\s*(.+)|([^\W\d_]+)\s+(.+)")
+_WHOLE = re.compile(r"(?<=\d)\.0$")  # pandas writes 2.0 in a column of numbers with empty cells.
 # The titles of columns that tell recordings of one name apart.
 _PLACE_TITLE = re.compile(
     "(session|visit|day|timepoint|condition|group|cohort|site|folder|gruppe|sitzung|bedingung)"
@@ -52,7 +53,9 @@ def recording_hints(sheet: Sheet) -> list[RecordingHint]:
 
     @cache
     def hint(name: str, person: str, places: tuple[str, ...], fps: float) -> RecordingHint:
-        names, media = grid.names or (source.path.stem,), tuple[Medium, ...]()
+        name = name if source.is_recording(name) else _WHOLE.sub("", name)
+        person = _WHOLE.sub("", person)
+        names, media = grid.names, tuple[Medium, ...]()
         if name and sheet.found.times.on_video:
             names, media = (name, *medium_names(name)), (Medium(name),)
         elif name:  # Person P01 and trial 2 may be the file P01_2 or P01_trial2.

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Container, Sequence
-from itertools import chain
+from itertools import chain, compress
 
 from movelab.core import ReadError
 from movelab.core.problems import Problem
@@ -22,6 +22,7 @@ _TOTALS = {"total", "totals", "sum", "mean", "average", "median", "sd", "summe",
 _COMMENTED_OUT = re.compile(r"#(?!\d)")
 _FPS = re.compile(r"(\d+(?:[.,]\d+)?) ?(?:fps|hz)", re.IGNORECASE)
 _MINUTES = re.compile(r"(?<![^\W_])(min|mins|minutes?|minuten|mm)(?![^\W_])|%", re.IGNORECASE)
+_HOURS = re.compile(r"\d:\d\d:00$|^0$")
 _VIDEO_FILE = re.compile(r"\.(mp4|avi|mov|mpe?g|mkv|wmv|mts)$", re.IGNORECASE)
 _MADE_A_DATE = "The spreadsheet made a date of its {}. Format that cell as text."
 _SEVERAL_LINES = "Its {} runs over several lines. Look for a stray quotation mark."
@@ -83,7 +84,8 @@ class Sheet:
         for at in columns:
             cells = self.grid.column(at)
             plain = {cell: plain_text(cell.strip()) for cell in set(cells)}
-            is_odd = DateCell in set(map(type, cells)) or "\n" in "".join(plain.values())
+            has_dates = not self.grid.separator and DateCell in set(map(type, cells))
+            is_odd = has_dates or "\n" in "".join(plain.values())
             for row, cell in enumerate(cells if is_odd and not free else ()):
                 if type(cell) is DateCell or ("\n" in plain[cell] and set(cell) & set(",;\t")):
                     cause = _MADE_A_DATE if type(cell) is DateCell else _SEVERAL_LINES
@@ -120,7 +122,7 @@ class Sheet:
                 lengths = [scale * one for one in self._numbers(cells[count:], units[1])]
             values[count:] = [a + b for a, b in zip(values, lengths, strict=False)]
         pairs = dict(enumerate(zip(values[:count], values[count:], strict=True)))
-        for index in [index for index, value in enumerate(values) if math.isnan(value)]:
+        for index in compress(range(len(values)), map(math.isnan, values)):
             row, cell = index % count, cells[index].strip()[:40]
             is_blank = {cells[row].strip().lower(), cells[row + count].strip().lower()} <= NO_VALUE
             if pairs.pop(row, None) and not (is_blank or row in excused or row in self.left_out):
@@ -169,6 +171,11 @@ class Sheet:
             facts.end_included = False
         names = chain(*map(grid.first_cells, layout["recording"] + layout["trial"]))
         facts.on_video = "video" in title_key(title) or any(map(_VIDEO_FILE.search, names))
+        clocks = cells + [cell for at in ends for cell in grid.first_cells(at)]
+        if grid.sheet and facts.is_clock and not options.unit and all(map(_HOURS.search, clocks)):
+            cause = "Its times are whole minutes, since a spreadsheet takes 1:05 for 1:05:00."
+            remedy = "Save it as CSV, which holds what is shown. If they are minutes, use --unit s."
+            raise self.found.unclear(cause, remedy)
         if options.unit or facts.is_clock or layout.own_pairs:
             return facts
         if units[1:] and (FRAMES in units or layout["stop"]):
@@ -204,7 +211,7 @@ class Sheet:
         first, after = min(times, default=0), max(times, default=0) + 1
         may_split = grid.separator == "," and times and self.found.times.unit != FRAMES
         meaning, words = layout.meanings().get(after), set(filter(str.isalpha, grid.column(after)))
-        for row, (number, cells) in enumerate(grid.rows):
+        for row, (number, cells) in enumerate(grid.rows if may_split or grid.width > width else ()):
             # A time such as 1,5 becomes two cells, so one whole number too many follows the times.
             if may_split and cells[after:] and all(map(str.isdecimal, cells[first : after + 1])):
                 behind = cell_at(cells, after + 1)

@@ -69,7 +69,10 @@ def _parts(sheet: Sheet, cells: dict[str, Sequence[Any]]) -> Iterator[Part]:
         for pair, name in zip(pairs, names, strict=True) if labels or not layout["tier"] else ():
             texts = sheet.texts(labels or layout["status"])
             if not labels:
-                name = sheet.source.options.label or name
+                is_title = layout.shape == Shape.EVENTS and pairs[1:]  # Even "TO", for toe off.
+                name = (
+                    sheet.source.options.label or name or (grid.title(pair[0]) if is_title else "")
+                )
                 texts = [split_status(text)[1] or name for text in texts]
             yield part(texts, pair, group=name if pairs[1:] else "")
 

@@ -25,7 +25,9 @@ _LIKE_A_TIME = re.compile(
 
 def looks_like_time(cell: str) -> bool:
     """Return whether a cell looks like a time or a frame, or like two of them with a dash."""
-    return bool(_LIKE_A_TIME.fullmatch(cell) or RANGE.fullmatch(cell) or TIMECODE.fullmatch(cell))
+    return cell.isdecimal() or bool(
+        _LIKE_A_TIME.fullmatch(cell) or RANGE.fullmatch(cell) or TIMECODE.fullmatch(cell)
+    )
 
 
 def has_times(cells: list[str]) -> bool:
@@ -53,7 +55,8 @@ def numbers(cells: Sequence[str], unit: str | None = None) -> list[float]:
     is_count = unit in (FRAMES, MILLISECONDS)
     if not is_count or all(map(str.isdecimal, cells)):
         with suppress(ValueError):
-            return [value if math.isfinite(value) else math.nan for value in map(float, cells)]
+            if math.isfinite(sum(values := list(map(float, cells)))):
+                return values
     around = _AROUND.get(unit or "", _AROUND_SECONDS)
     cells = [around.sub("", unicodedata.normalize("NFKC", cell).strip()) for cell in cells]
     telling = (cell for cell in cells if not _GROUPED.fullmatch(cell))
@@ -66,7 +69,10 @@ def numbers(cells: Sequence[str], unit: str | None = None) -> list[float]:
         if (found := _GROUPED.fullmatch(cell)) and found[1] in grouping:
             cell = cell.replace(found[1], "")
         value = _clock(cell) if ":" in cell and not is_count else to_number(cell)
-        return value if unit != FRAMES or value.is_integer() else math.nan
+        if unit != FRAMES:
+            return value
+        # A frame that was computed from seconds may be 434.9999999999999.
+        return whole if (whole := round(value, 6)).is_integer() else math.nan
 
     return list(map(number, cells))
 

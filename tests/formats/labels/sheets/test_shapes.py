@@ -137,9 +137,9 @@ def test_regular_strides_are_not_taken_for_frames(study):
 
 
 def test_each_column_of_events_has_its_label_in_its_title(study):
-    text = "Strike,Off\n1.0,1.6\n2.1,"
-    rows = found(study, text, shape="events", columns={"start": ["Strike", "Off"]})
-    assert [row[2:] for row in rows] == [(100, "Strike"), (160, "Off"), (210, "Strike")]
+    text = "Strike,TO\n1.0,1.6\n2.1,"
+    rows = found(study, text, shape="events", columns={"start": ["Strike", "TO"]})
+    assert [row[2:] for row in rows] == [(100, "Strike"), (160, "TO"), (210, "Strike")]
 
 
 def test_single_ones_are_events_and_labels_that_overlap_get_tracks(study):

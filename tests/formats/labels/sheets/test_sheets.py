@@ -164,6 +164,29 @@ def test_a_workbook_with_merged_cells_named_sheets_and_dates(study, tmp_path):
     assert "sheet “Day 1”, row 5: The spreadsheet made a date" in plan.problems[0]
 
 
+def test_minutes_and_seconds_that_a_spreadsheet_took_for_hours_are_asked_about(tmp_path):
+    book, study = openpyxl.Workbook(), study_of(tmp_path, frames=20_000)
+    book.active.append(["Action", "Start", "End"])
+    book.active.append(["a", datetime.time(0, 1), datetime.time(0, 3)])  # Typed as 0:01 and 0:03.
+    book.save(path := tmp_path / "take.xlsx")
+    with pytest.raises(UnclearTable, match="whole minutes"):
+        imported(study, path)
+    assert read(study, path.name, path.read_bytes(), unit="s")[0][0][2:] == (6000, 18_000, "a")
+
+
+def test_a_sheet_of_other_things_does_not_hide_the_files_name(study, tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["Action", "Start", "End"], ["reach", 1, 2.5], ["place", 2.5, 6]):
+        book.active.append(row)
+    people = book.create_sheet("People")
+    people.append(["Subject", "Age"])
+    people.append(["P1", 30])
+    book.save(path := tmp_path / "take.xlsx")
+    rows, plan = read(study, path.name, path.read_bytes())
+    assert (rows, plan.problems) == (TWO, [])
+    assert "“People” is left out" in " ".join(plan.guesses)
+
+
 def test_sides_get_tracks_only_if_they_overlap(study):
     text = "Side,Phase,Start (s),End (s)\nleft,stance,1,2\nright,stance,{},3"
     assert [row[1] for row in read(study, "take.csv", text.format(2))[0]] == ["main", "main"]
@@ -360,6 +383,7 @@ def test_in_and_out_are_times_and_a_last_row_of_totals_is_no_segment(study):
         ("take.txt", "0:01 - 0:02.5 reach\n0:02.5 - 0:06 place"),
         ("take.tsv", "tmin\ttext\ttmax\n1\treach\t2.5\n2.5\tplace\t6"),
         ("take.csv", "label,start_frame,stop_frame,fps\nreach,30,75,30\nplace,75,180,30"),
+        ("take.csv", "label,start_frame,stop_frame\nreach,100.00000000001,250\nplace,250,600"),
         ("take - Sheet1.csv", "label,start_s,stop_s\nreach,1,2.5\nplace,2.5,6"),
         ("take_labels_final.csv", "label,start_s,stop_s\nreach,1,2.5\nplace,2.5,6"),
         ("take/labels.csv", "label,start_s,stop_s\nreach,1,2.5\nplace,2.5,6"),
@@ -426,6 +450,7 @@ def test_two_raters_side_by_side_get_a_track_each(study):
         ("P1_walk P2_walk", "Participant,Trial", "1,walk", "2,walk"),
         ("P1_walk P2_walk", "ID,Condition", "P01,walk", "P02,"),
         ("P1_walk_2 P2_walk_3", "Subject,Task,Trial", "P1,walk,2", "P2,,3"),
+        ("P1_2 P2_3", "Subject,Trial", "1.0,2.0", "2.0,3.0"),
         ("P1 P2", "Subject", "P1", "P2"),
     ],
 )
