@@ -38,7 +38,7 @@ class ImportPlan(ReadSegments[str]):
         unwanted: The rows that lie where the user has said that there is no such action.
         count: How many segments go in without a conflict.
         unchanged: Those of `count` that the project holds already.
-        suggested: Those of `count` that are suggestions, and so bring borders but no label.
+        suggested: How many rows are suggestions, which bring at most their borders.
     """
 
     conflicts: list[str] = field(default_factory=list)
@@ -56,6 +56,7 @@ class ImportPlan(ReadSegments[str]):
             text += f" The project has the other {self.unchanged:,} already."
         if self.suggested:
             text += f" Unchanged suggestions, which stay without a label: {self.suggested:,}."
+            text += " To import them as labels, set their origin to manual."
         return text
 
 
@@ -125,11 +126,10 @@ def _plan_lane(
             plan.conflicts.append(Problem(cause, why, row.place))
             plan.unwanted.add(row)
         elif not segments:
-            plan.count += 1
             plan.suggested += row.origin == SUGGESTED
-            if not has_blocks and row.is_automatic:  # Only blocks are stored while automatic.
-                plan.unchanged += 1
-                continue
+            if not (has_blocks and row.start < row.stop) and row.is_automatic:
+                continue  # Only blocks are stored while they are automatic.
+            plan.count += 1
             plan.unchanged += merging.is_there(under, row)
         elif row.is_automatic:
             continue

@@ -159,8 +159,13 @@ def test_automatic_blocks_add_nothing_to_a_track_of_actions(study, tmp_path):
     (path,) = export(mine, tmp_path / "out.csv")
     actions = edited(mine, lambda draft: draft.set_kind(mine.track_named(None).id, ACTIONS))
     result, plan = imported(actions, path)
-    assert plan.summary(False) == "Imported 0 segments. The project has the other 9 already."
+    assert plan.summary(False) == "Imported 0 segments. The project has the other 1 already."
     assert result.lanes == actions.lanes
+
+
+def test_suggested_events_make_no_track_and_do_not_count(study):
+    result, plan = with_rows(study, f"{HEADER},origin\ntake,500,500,a,suggested")
+    assert (plan.count, plan.suggested, result.tracks) == (0, 1, study.tracks)
 
 
 def test_a_label_that_the_user_has_ruled_out_is_a_conflict(study):
