@@ -6,24 +6,3 @@ from movelab.core.progress import Progress, part_of, silent
 from movelab.core.recording import Event, Recording
 from movelab.core.segment import Segment
 from movelab.core.wording import counted, natural_order, some_of
-
-__all__ = [
-    "Cancelled",
-    "Event",
-    "ExportError",
-    "Floats",
-    "Ints",
-    "Mask",
-    "MovelabError",
-    "Progress",
-    "ProjectError",
-    "ReadError",
-    "Recording",
-    "Segment",
-    "counted",
-    "natural_order",
-    "part_of",
-    "runs",
-    "silent",
-    "some_of",
-]

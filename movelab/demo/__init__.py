@@ -13,21 +13,6 @@ from movelab.demo.simulated_study import (
     simulate,
     simulate_actions,
     simulate_recording,
-    write_action_study,
     write_recording,
     write_study,
 )
-
-__all__ = [
-    "ACTIONS",
-    "GESTURES",
-    "REST",
-    "THROW_PHASES",
-    "SimulatedRecording",
-    "simulate",
-    "simulate_actions",
-    "simulate_recording",
-    "write_action_study",
-    "write_recording",
-    "write_study",
-]

@@ -28,19 +28,6 @@ from movelab.formats.recordings.trc import read_trc
 from movelab.formats.recordings.xsens.mvnx import read_mvnx
 from movelab.formats.text_files import reading
 
-__all__ = [
-    "CLOSED_SUFFIXES",
-    "NO_ANSWERS",
-    "RECORDING_SUFFIXES",
-    "TABLE_SUFFIXES",
-    "Answers",
-    "NotARecording",
-    "OpenQuestion",
-    "may_be_recording",
-    "read",
-    "read_signals",
-]
-
 _READERS: Mapping[str, Callable[[Path, Progress], Recording]] = {
     ".bvh": read_bvh,
     ".c3d": read_c3d,

@@ -10,24 +10,3 @@ from movelab.kinematics.signals.gaps import fill_gaps
 from movelab.kinematics.signals.missing import bridged
 from movelab.kinematics.signals.paths import trajectory
 from movelab.kinematics.signals.smoothing import derivative, smoothed
-
-__all__ = [
-    "DRIVERS",
-    "ROLES",
-    "Body",
-    "Pose",
-    "bridged",
-    "corrected_body",
-    "derivative",
-    "driver_title",
-    "driving_points",
-    "fill_gaps",
-    "find_bodies",
-    "find_body",
-    "joint_angles",
-    "marker_set",
-    "paper_channels",
-    "pose",
-    "smoothed",
-    "trajectory",
-]

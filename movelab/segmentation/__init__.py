@@ -7,5 +7,3 @@ and return the movements as `intervals`.
 from movelab.segmentation.cutter import METHODS, UNITS, Cutter, segment
 from movelab.segmentation.fitting import Fit, fit_settings
 from movelab.segmentation.settings import Settings
-
-__all__ = ["METHODS", "UNITS", "Cutter", "Fit", "Settings", "fit_settings", "segment"]

@@ -9,5 +9,3 @@ boris/    BORIS's projects and its tables of events
 """
 
 from movelab.formats.labels.cells import plain_text, safe_cell, write_csv
-
-__all__ = ["plain_text", "safe_cell", "write_csv"]

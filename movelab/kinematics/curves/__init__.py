@@ -13,15 +13,3 @@ from movelab.kinematics.curves.curve_table import (
     other_side,
     side_of,
 )
-
-__all__ = [
-    "CURVE_KINDS",
-    "Curve",
-    "CurveError",
-    "CurveName",
-    "compute_curve",
-    "find_curve",
-    "offered_curves",
-    "other_side",
-    "side_of",
-]

@@ -8,5 +8,3 @@ from movelab.learning.evaluation.experiments import evaluate
 from movelab.learning.evaluation.report.evaluation_report import write_report
 from movelab.learning.evaluation.report.report_figures import render_figures
 from movelab.learning.evaluation.results import Evaluation
-
-__all__ = ["Evaluation", "evaluate", "render_figures", "write_report"]

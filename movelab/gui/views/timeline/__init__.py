@@ -7,5 +7,3 @@ them, `curve_plots` draws the curves with pyqtgraph, and `timeline_mouse` edits 
 from movelab.gui.views.timeline.timeline_layout import clock
 from movelab.gui.views.timeline.timeline_mouse import TimelineMouse
 from movelab.gui.views.timeline.timeline_view import Timeline
-
-__all__ = ["Timeline", "TimelineMouse", "clock"]
