@@ -67,6 +67,7 @@ def test_the_whole_job(run, tmp_path):
 
 
 def test_segment_offers_units_and_learning(run, throws, tmp_path):
+    assert "needs labelled examples" in run("segment", throws.path, "--learn", status=1)
     assert "6 movements" in run("segment", throws.path, "--unit", "gesture")
     assert "2 movements" in run("segment", throws.path, "--unit", "recording")
     run("segment", throws.path, "--unit", "block", "--method", "vmci")

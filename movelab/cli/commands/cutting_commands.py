@@ -47,10 +47,12 @@ def run_segment(
         )
         say(made.summary, *made.lines)
         return complain(summed_up_errors(made.unread))
-    if learn and not (chosen or recording) and has_examples(project.study, track):
-        report = project.retrain(track, progress=show_progress)
-        say(report.sentence)
-        return complain(summed_up_errors(report.unread))
+    if learn and not (chosen or recording):
+        if has_examples(project.study, track):
+            report = project.retrain(track, progress=show_progress)
+            say(report.sentence)
+            return complain(summed_up_errors(report.unread))
+        say("Finding actions needs labelled examples, so only the blocks can be fitted.")
     if learn:
         fit = project.fit_segmentation(track, show_progress)
         say(f"Agreement with your corrections: {fit.before:.0%} before, {fit.after:.0%} after.")
