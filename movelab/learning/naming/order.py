@@ -22,7 +22,8 @@ def with_order(chances: Floats, previous: Ints) -> Floats:
     # Classes come first here, since sums over a short last axis are many times slower.
     own, first = np.ascontiguousarray(chances.T), previous[second]
     # The pair that ends, and that begins, at each segment. The last "pair" stands for none.
-    ending, beginning = np.full((2, len(previous)), -1)
+    ending: Ints = np.full(len(previous), -1)
+    beginning = ending.copy()
     ending[second] = beginning[first] = np.arange(len(second))
     firsts, before = own.take(first, 1), ending[first]
     seconds, after = own.take(second, 1), beginning[second]
