@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QGridLayout, QMainWindow, QStackedWidget
 from typing_extensions import override
@@ -164,6 +164,13 @@ class Window(QMainWindow):
             f"Metzen and Kirchner (2014) on segmentation.\n\nThe log is {crash.log_file()}"
         )
         asking.tell(self, "About movelab", message)
+
+    @override
+    def event(self, event: QEvent) -> bool:
+        # What plays behind a dialog is not seen, and the queue would count it as checked.
+        if event.type() == QEvent.Type.WindowBlocked and self.workspace is not None:
+            self.workspace.player.play(False)
+        return super().event(event)
 
     @override
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

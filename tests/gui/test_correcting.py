@@ -350,8 +350,9 @@ def test_every_card_gets_its_picture_however_slow_painting_is(user, monkeypatch)
     until(lambda: len(cards._stills) == len(cards.cards) > 1, 20)
 
 
-def test_the_sheet_of_keys_lies_inside_the_window(user):
-    user.press("F1")
+def test_the_sheet_of_keys_lies_inside_the_window_and_pauses_the_queue(user):
+    user.press("Q", "F1")
+    assert not user.work.player.playing
     assert user.window.frameGeometry().contains(user.dialog.geometry())
 
 

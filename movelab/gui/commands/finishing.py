@@ -46,7 +46,6 @@ class Finishing:
         if left not in self.session.tally.unfinished:
             do([shown])
             return
-        self.work.player.play(False)
         answers = {f"Finish {names([key])}": partial(do, [key]) for key in (left or 0, shown)}
         message = "The window has just moved on to another recording. Which one do you mean?"
         asking.ask(self.work, "Finish", message, answers)
@@ -57,7 +56,6 @@ class Finishing:
         if not suggested and not always:
             reject()
             return
-        self.work.player.play(False)
         message = f"Finish {self._names(keys)}? All time that has no label is then background."
         answers = {"Finish": reject}
         if suggested:

@@ -84,7 +84,6 @@ class Editing:
     def note(self) -> None:
         """Ask for the note of what the page has selected."""
         if segments := self.work.page.targets():
-            self.player.play(False)
             done = self.session.editor("Change a note", Draft.set_note, segments)
             asking.paragraph(self.work, "Note on this segment", segments[0].note, done)
         else:

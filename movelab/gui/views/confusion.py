@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
 
 from movelab.gui import theme, widgets
 from movelab.gui.views import strokes
@@ -17,15 +18,17 @@ class ConfusionView(QTableWidget):
         self.setSelectionMode(self.SelectionMode.NoSelection)
         self.setStyleSheet("QHeaderView::section { padding: 0 2px; }")
         self.verticalHeader().setMaximumWidth(170)
-        for header in self.horizontalHeader(), self.verticalHeader():
-            header.setMinimumSectionSize(16)
-            header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.verticalHeader().setMinimumSectionSize(18)
+        self.setCornerButtonEnabled(False)
 
     def show_counts(self, classes: Sequence[str], counts: Mapping[tuple[str, str], int]) -> None:
         """Show how many segments there are of each (true, predicted) pair of classes."""
         self.clear()
         self.setRowCount(len(classes))
         self.setColumnCount(len(classes))
+        self.horizontalHeader().setDefaultSectionSize(min(max(700 // len(classes), 32), 72))
+        self.verticalHeader().setDefaultSectionSize(min(max(480 // len(classes), 18), 44))
         self.setVerticalHeaderLabels([f"{n}  {name}" for n, name in enumerate(classes, 1)])
         for (true, predicted), count in counts.items():
             share = count / sum(counts.get((true, other), 0) for other in classes)
