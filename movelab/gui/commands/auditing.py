@@ -73,7 +73,7 @@ class Auditing:
         self.session.in_bulk(lambda project: self._on(project).end(), done)
 
     def _on(self, project: Project) -> audits.TrackAudit:
-        return audits.TrackAudit(project.store, self._track)
+        return project.audit(self.session.study.tracks[self._track].name)
 
     def _set_up(self) -> None:
         study, store = self.session.study, self.session.project.store

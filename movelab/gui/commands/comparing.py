@@ -114,7 +114,7 @@ class DisagreementWalk:
 
     def __init__(self, work: Tabs) -> None:
         self.work, self.session = work, work.session
-        self._saved = settling.saved_settling(self.session.project.store)
+        self._saved = settling.saved_settling(self.session.preference(settling.PREFERENCE))
         # What was last computed from a recording's lanes, which are replaced when they change.
         self._open_in: dict[int, tuple[Lane, list[StoredSegment]]] = {}
         self._disputes: tuple[object, list[Dispute]] = None, []
@@ -129,7 +129,7 @@ class DisagreementWalk:
 
     def begin(self) -> None:
         """Go to the first disagreement of the settling that a worker has just begun."""
-        self._saved = settling.saved_settling(self.session.project.store)
+        self._saved = settling.saved_settling(self.session.preference(settling.PREFERENCE))
         self._go_to(self._open())
 
     def step(self, by: int) -> None:

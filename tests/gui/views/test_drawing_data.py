@@ -15,6 +15,7 @@ from movelab.gui.state.stage import Stage
 from movelab.gui.views.bands import Look
 from movelab.gui.views.map.map_points import Mark, PointMarks
 from movelab.gui.views.timeline.snapping import snapped
+from movelab.gui.workers.map_jobs import MapPlaces
 from movelab.kinematics import find_body
 from movelab.kinematics.curves import Curve
 from movelab.project.storage.records import StoredSegment
@@ -106,6 +107,13 @@ def test_a_crowded_map_draws_few_points_but_keeps_a_stray_colour():
     assert 2000 < len(drawn) <= 4000
     assert len(pixels) - 1 in drawn
     assert len(pixels) - 2 not in drawn
+
+
+def test_a_segment_keeps_its_place_on_the_map_unless_a_border_has_moved():
+    known = MapPlaces(np.array([[7, 0, 5], [3, 5, 9]]), np.array([[1.0, 2], [3, 4]]))
+    keys = np.array([[3, 5, 9], [8, 0, 5], [7, 0, 4]])
+    np.testing.assert_array_equal(known.of(keys), [[3, 4], [np.nan] * 2, [np.nan] * 2])
+    assert np.isnan(MapPlaces().of(keys)).all()
 
 
 def test_a_segment_at_no_confidence_does_not_look_like_a_suggestion(throws):

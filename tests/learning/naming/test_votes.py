@@ -93,6 +93,16 @@ def test_left_out_scores_are_those_of_a_fit_without_the_example():
     assert Regression(points, targets).left_out[0] == pytest.approx(expected, abs=1e-5)
 
 
+def test_class_means_from_a_sample_give_the_scores_of_all_points(monkeypatch):
+    rng, targets = np.random.default_rng(0), np.arange(60_000) % 3
+    points = (np.eye(3, 8)[targets] + rng.normal(0, 0.3, (60_000, 8))).astype(np.float32)
+    points /= np.linalg.norm(points, axis=1, keepdims=True)
+    regression, rows = Regression(points[:3], targets[:3]), np.arange(3)
+    sampled, _ = regression.scores(points, rows, targets[:3])
+    monkeypatch.setattr("movelab.learning.naming.regression._MOST_AVERAGED", len(points))
+    assert np.abs(sampled - regression.scores(points, rows, targets[:3])[0]).max() < 0.02
+
+
 def test_overlaps_are_with_the_best_single_cut():
     cuts = np.array([[0, 10], [10, 30], [40, 50]])
     found = best_overlaps(np.array([[0, 30], [40, 50], [32, 38], [45, 60]]), cuts)

@@ -86,6 +86,19 @@ def test_the_papers_features_are_added_when_a_classifier_needs_them(taught):
     assert [entry.label for entry in movements(taught)] == [*THROW_PHASES] * 6
 
 
+def test_the_corpus_stays_after_a_label_and_follows_borders_and_people(taught):
+    suggester = taught.suggester(taught.study.track_named(None).id)
+    first, entry = suggester.training(taught.study), movements(taught)[8]
+    taught.label([entry], "new")
+    named = suggester.training(taught.study)
+    assert named.corpus is first.corpus
+    assert (named.labels[8], named.segment(8).id) == ("new", entry.id)
+    taught.mark(entry.recording, entry.start + 5, entry.stop, "new")
+    assert suggester.training(taught.study).corpus.seconds[8] < first.corpus.seconds[8]
+    taught.set_subject([entry.recording], "Ada")
+    assert suggester.training(taught.study).corpus.subjects[8] == "Ada"
+
+
 def test_a_model_suggests_what_its_project_does(taught, model, pupil):
     pupil.learn_from(taught.path)
     pupil.suggest()

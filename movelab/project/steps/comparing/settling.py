@@ -7,7 +7,7 @@ as long as such a segment lies there. So every ordinary edit and undo works whil
 
 from collections import defaultdict
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from movelab.core import ProjectError
 from movelab.learning.agreement.disagreements import find_disagreements
@@ -45,9 +45,8 @@ class Dispute(NamedTuple):
     second: Lane
 
 
-def saved_settling(store: Store) -> Settling | None:
-    """Return the settling that was begun last, if any. Its tracks may have been deleted since."""
-    saved = store.preference(PREFERENCE)
+def saved_settling(saved: list[Any] | None) -> Settling | None:
+    """Return the settling that `PREFERENCE` holds. Its tracks may have been deleted since."""
     return Settling(*saved) if saved else None
 
 
