@@ -107,8 +107,8 @@ class SegmentCard(QFrame):
 
     def _describe(self, segment: StoredSegment | None) -> tuple[str, str]:
         if segment is None:
-            how = {ACTIONS: "Press A where an action starts.", EVENTS: "Press E to mark an event."}
-            return "Nothing selected", how.get(self.session.kind, "Click a segment.")
+            tip = {ACTIONS: "Press A where an action starts.", EVENTS: "Press E to mark an event."}
+            return "Nothing selected", tip.get(self.session.kind, "Click a segment.")
         study, kind = self.session.study, self.session.kind
         rate = study.recordings[segment.recording].rate
         length = f"{(segment.stop - segment.start) / rate:.2f} s"
