@@ -247,5 +247,6 @@ class Corpus:
         """Return the class names, and each labelled segment's place among them."""
         names = sorted(set(labels.values()))
         numbers = {name: number for number, name in enumerate(names)}
-        classes = (numbers[name] for name in labels.values())
-        return names, dict(sorted(zip(self._indices(labels).tolist(), classes, strict=True)))
+        indices, classes = self._indices(labels), np.array([numbers[n] for n in labels.values()])
+        order = indices.argsort()
+        return names, dict(zip(indices[order].tolist(), classes[order].tolist(), strict=True))

@@ -16,6 +16,7 @@ _SHARPNESS = 10
 _MANY_LABELS = 10
 # The mean of a class is taken from about this many points of the whole study.
 _MOST_AVERAGED = 10_000
+_PAIRS_AT_ONCE = 400_000  # Their cosines fit into the processor's cache.
 
 
 def softmax(scores: Floats) -> Floats:
@@ -53,13 +54,16 @@ class Regression:
         # Classes come first in memory, since sums over a short last axis are many times slower.
         first, nearest = np.empty((2, count, len(points)), np.float32)
 
-        def compare(batch: slice) -> None:
-            cosines = self._examples @ points[batch].T
-            for target in range(count):
-                nearest[target, batch] = cosines[self._targets == target].max(axis=0)
-            first[:, batch] = self._weights.T @ np.exp(cosines, out=cosines) / np.e
+        order = self._targets.argsort(kind="stable")
+        examples, weights = self._examples[order], self._weights[order].T / np.float32(np.e)
+        borders = np.bincount(self._targets).cumsum()[:-1]
 
-        fill_in_threads(compare, len(points), 4096, silent, "")
+        def compare(batch: slice) -> None:
+            cosines = examples @ points[batch].T
+            nearest[:, batch] = [own.max(axis=0) for own in np.split(cosines, borders)]
+            first[:, batch] = weights @ np.exp(cosines, out=cosines)
+
+        fill_in_threads(compare, len(points), max(_PAIRS_AT_ONCE // len(examples), 1), silent, "")
         # One example is a poor guide to the middle of its class. So the scores are mixed with
         # ones from the mean of all points that each class attracts.
         influence = 0.5 / (1 + (len(rows) / count - 1) / _MANY_LABELS)
