@@ -48,7 +48,7 @@ def _heights(source):
 
 class Finder:
     name = "stand-in"
-    quality = SimpleNamespace(sentence="Most of them are right.", confused=())
+    quality = SimpleNamespace(sentence="It found most examples.")
 
     def __init__(self, heights, instants, shift):
         self.heights, self.instants, self.shift = heights, instants, shift

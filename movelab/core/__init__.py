@@ -5,4 +5,4 @@ from movelab.core.errors import Cancelled, ExportError, MovelabError, ProjectErr
 from movelab.core.progress import Progress, part_of, silent
 from movelab.core.recording import Event, Recording
 from movelab.core.segment import Segment
-from movelab.core.wording import counted, natural_order, some_of
+from movelab.core.wording import counted, natural_order, of_ten, some_of

@@ -21,3 +21,9 @@ def some_of(names: Iterable[str], most: int = 5) -> str:
     """Return the first few names, and how many more there are: “a, b and 3 more”."""
     names = list(names)
     return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+
+
+def of_ten(share: float) -> str:
+    """Return a share from 0 to 1 in rough words, such as "about 7 in 10"."""
+    tenths = round(10 * share)
+    return "nearly all" if tenths == 10 else f"about {tenths} in 10" if tenths else "hardly any"

@@ -67,18 +67,12 @@ class Quality:
     """How well a finder did on examples that were left out of its training.
 
     Attributes:
-        sentence: The same for the user.
+        sentence: The same for the user, with the labels that are alike or need another example.
         found: The share of those examples that were found. None if too few could be left out.
-        right: The share of the suggestions that are expected to be right, or None.
-        needs_examples: The labels that another example would help most.
-        confused: Pairs of labels that were given to the same movement.
     """
 
     sentence: str
     found: float | None = None
-    right: float | None = None
-    needs_examples: Sequence[str] = ()
-    confused: Sequence[Sequence[str]] = ()
 
 
 class TrainedFinder(Protocol):

@@ -5,11 +5,12 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from statistics import mean
 from typing import NamedTuple
 
 import numpy as np
 
-from movelab.core import MovelabError, Progress, ProjectError, ReadError, part_of
+from movelab.core import MovelabError, Progress, ProjectError, ReadError, of_ten, part_of
 from movelab.learning.finder import finder_table
 from movelab.learning.finder.finder_types import Find, Marks, Source, TrainedFinder
 from movelab.learning.first_examples import train_from_segments
@@ -97,7 +98,7 @@ def train(store: Store, study: Study, track: int, progress: Progress) -> NewFind
     made = replace(
         _suggestions(study, found, ids),
         basis=study.label_fingerprint(track),
-        sentence=finder.quality.sentence,
+        sentence=_expectation(found) + finder.quality.sentence,
     )
     return NewFinds(track, made, StoredFinder(ids, pack_finder(finder)), unread)
 
@@ -184,6 +185,12 @@ def _restored(stored: StoredFinder | None, kind: str) -> TrainedFinder | None:
         if stored and (finder := unpack_finder(stored.arrays)).instants == (kind == EVENTS):
             return finder
     return None
+
+
+def _expectation(found: Mapping[int, Sequence[Find]]) -> str:
+    """Return a sentence on these finds. A finder that was passed on cannot know about them."""
+    chances = [one.confidence for some in found.values() for one in some if not one.weak]
+    return f"Expect {of_ten(mean(chances))} to be right. " if chances else ""
 
 
 def _says_something(marks: Marks) -> bool:

@@ -169,12 +169,19 @@ def test_a_finished_study_gives_a_model_for_others():
     assert f1_score([result.model.find(person(4)[0])], [person(4)[1]], RATE) > 0.9
 
 
+def test_a_study_without_an_unmarked_action_gives_a_model_that_is_sure():
+    marks = [Marks([s for s in person(number)[1] if s.label == "kick"]) for number in (1, 2, 3)]
+    finds = shown(finder_table.train(three(), marks).model.find(person(4)[0]))
+    assert f1_score([finds], [[s for s in person(4)[1] if s.label == "kick"]], RATE) == 1
+    assert min(one.confidence for one in finds) > 0.9
+
+
 def test_two_labels_on_one_movement_are_named_and_unsure():
     marks, others = split(["kick", "wave"])
     marks[1] = Marks([next(s for s in others[1] if s.label == "kick")._replace(label="kcik")])
     result = finder_table.train(three(), marks)
-    assert [set(pair) for pair in result.model.quality.confused] == [{"kick", "kcik"}]
-    assert "“kcik”" in result.model.quality.sentence
+    assert "“kcik” and “kick” look like the same movement" in result.model.quality.sentence
+    assert result.model.quality.sentence.count("the same movement") == 1
     assert all(s.confidence < 0.9 for some in result.finds for s in some if s.label != "wave")
 
 

@@ -51,7 +51,7 @@ def test_the_track_becomes_one_of_actions_in_one_step_and_holds_nothing_else(mar
     assert marked.examples_disagree()
     report = marked.find_actions()
     assert (report.method, report.found) == ("learned", 6)
-    assert "now a track of actions. Found 6 actions. Most of them" in report.sentence
+    assert "actions. Found 6 actions. Expect nearly all to be right. It found" in report.sentence
     assert [entry.label for entry in marked.segments()] == ["low", "high"] * 4
     assert (len(table(marked)), len(table(marked, include_suggested=True))) == (2, 8)
     after = marked.segments()

@@ -80,7 +80,7 @@ class Support:
         counts: (classes,) how many examples it has learned from.
         marked: From 0 to 1, how much of the time around the examples was marked too.
         tested: (classes,) how much better than usual the left-out examples were found, in log odds.
-        clarity: (classes,) how well the phases fitted in its first candidates, in log odds.
+        clarity: (classes,) how well the phases fitted in its examples and first candidates.
         typical: From 0 to 1, the share of its first candidates that were like the examples. It is
             high where nearly all movement is an action.
     """

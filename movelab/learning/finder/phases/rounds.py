@@ -169,7 +169,10 @@ class Rounds:
             line.labels, scanner, summariser, graph, succession, self._known.support
         )
         if look is _Look.FIRST:
-            clarity = _clarity(detector.signs(line, chances, candidates))
+            # Once all actions are marked, the candidates alone would only be mistakes.
+            clarity = _clarity(
+                detector.signs(line, chances, np.vstack([line.examples, candidates]))
+            )
             self._note(typical=graph.typical, clarity=clarity)
             detector = replace(detector, support=self._known.support)
         elif look is _Look.LAST:
@@ -213,7 +216,7 @@ class Rounds:
 
 
 def _clarity(signs: Mapping[str, Floats]) -> Floats:
-    """Return (classes,) how well the phases fit in the candidates that are like the examples."""
+    """Return (classes,) how well the phases fit in the segments that are like the examples."""
     weights = signs["share"] * np.exp(signs["near"])
     sums, totals = (signs["phases"] * weights).sum(axis=0), weights.sum(axis=0)
     clarity: Floats = (sums + 3 * sums.sum() / (totals.sum() + 1)) / (totals + 3)
