@@ -110,6 +110,7 @@ def in_the_queue(user: User, size: str) -> Iterator[Row]:
             time.sleep(0.0002)
         pump()
 
+    user.work.player.clock = lambda: 0  # So that the first frame stays the one that is wanted.
     user.press("Q")
     for index in range(17):
         pump(1.5)

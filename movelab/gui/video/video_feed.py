@@ -20,7 +20,7 @@ _KEPT_BYTES = 120_000_000
 # How much is read at once before the cursor. The kept pictures must have room for three times it.
 _BACK_SECONDS, _BACK_BYTES = 1.0, _KEPT_BYTES // 4
 # This lasts until the first process has caught up with a jump.
-_NEXT_SECONDS = 0.3
+_NEXT_SECONDS = 0.8
 
 
 class _Request(NamedTuple):
@@ -67,13 +67,16 @@ class VideoFeed(QObject):
         self._late.timeout.connect(self.delayed)
         self._resting = QTimer(self, singleShot=True, interval=_RESTING_MS)
         self._resting.timeout.connect(self._prepare_steps_back)
+        # Going to a place in another recording asks for row 0 first. Only the last request counts.
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._start)
         self._worker, self._early_worker = Worker(None, self), Worker(None, self)
         self._worker.failed.connect(self._on_failed)
 
     @property
     def busy(self) -> bool:
         """Whether the wanted picture is on its way."""
-        return self._job is not None and self._wanted != self._answered
+        return self._wanted != self._answered
 
     @property
     def is_past_the_end(self) -> bool:
@@ -106,9 +109,9 @@ class VideoFeed(QObject):
         if steps_back:
             self._prepare_steps_back()
         found = self._find(self._wanted)
-        # After a jump or on the way forward, the process follows even if the picture is at hand.
+        # After a jump or on the way forward, the process reads on even if the picture is at hand.
         if found is None or not (steps_back or found is self.picture):
-            self._start()
+            self._soon.start()
         if found is not None:
             self._show(self._wanted, found)
 
@@ -122,6 +125,7 @@ class VideoFeed(QObject):
 
     def close(self) -> None:
         """End the processes."""
+        self._soon.stop()
         self._worker.close()
         self._early_worker.close()
 
@@ -136,12 +140,18 @@ class VideoFeed(QObject):
             self.arrived.emit()
 
     def _start(self) -> None:
-        if self._wanted is not None and self._job is None:
-            self._job = Job("The video", fetch_picture, self._wanted, on_project=False)
-            self._job.done = partial(self._on_picture, self._job, self._wanted)
-            self._worker.submit(self._job)
-        if not self._late.isActive():
+        """Fetch the wanted picture, or else the first after it that is not at hand."""
+        if (missing := self._wanted) is None:
+            return
+        if self.busy and not self._late.isActive():
             self._late.start()
+        farthest = missing.seconds + 2 * _NEXT_SECONDS
+        while missing.seconds < farthest and (found := self._find(missing)):
+            missing = missing._replace(seconds=found.stop)
+        if self._job is None and missing.seconds < farthest:
+            self._job = Job("The video", fetch_picture, missing, on_project=False)
+            self._job.done = partial(self._on_picture, self._job, missing)
+            self._worker.submit(self._job)
 
     def _on_picture(self, job: Job, asked: _Request, picture: Picture) -> None:
         if job is not self._job or self._wanted is None:
@@ -153,9 +163,11 @@ class VideoFeed(QObject):
         if found := self._find(self._wanted):
             self._show(self._wanted, found)
             return
-        if asked != self._wanted:
+        wanted, shown = self._wanted, self.picture
+        if asked == wanted or not shown or _distance(picture, wanted) < _distance(shown, wanted):
+            self._show(asked, picture)
+        if self.busy:
             self._start()
-        self._show(asked, picture)
 
     def _on_failed(self, error: Exception) -> None:
         if self._job and self._wanted:
@@ -191,3 +203,7 @@ class VideoFeed(QObject):
 
 def _shows(picture: Picture, wanted: _Request) -> bool:
     return picture.start <= wanted.seconds + ROUNDING < picture.stop
+
+
+def _distance(picture: Picture, wanted: _Request) -> float:
+    return abs(picture.start - wanted.seconds)

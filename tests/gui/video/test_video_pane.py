@@ -137,3 +137,19 @@ def test_steps_back_and_the_next_place_need_no_waiting(new_user, throws, tmp_pat
     player.seek(3 * rate)
     assert not pane.feed.busy
     assert (pane.feed.path.name, shown(user)) == ("b.mp4", 75)
+
+
+def test_a_late_answer_does_not_replace_a_nearer_picture(new_user, throws, name, tmp_path):
+    write_video(tmp_path / "a.mp4", 150)
+    throws.attach_video(name, tmp_path / "a.mp4")
+    user = new_user(throws.path)
+    feed, player = user.work.label.video.feed, user.work.player
+    rate, starts = user.session.stored_recording.rate, []
+    player.seek(4 * rate)
+    assert shown(user) == 100
+    until(lambda: feed._job is None)
+    feed.arrived.connect(lambda: starts.append(round(feed.picture.start, 2)))
+    player.seek(1 * rate)
+    feed._start()
+    player.seek(4.4 * rate)
+    assert (shown(user), starts) == (110, [4.4])
