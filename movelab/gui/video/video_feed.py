@@ -16,6 +16,7 @@ from movelab.gui.video.picture_job import Picture, close_video, fetch_picture, f
 from movelab.gui.workers.worker import Job, Worker
 
 _LATE_MS, _RESTING_MS = 250, 200
+_PATIENCE_SECONDS = 15
 _KEPT_BYTES = 120_000_000
 # How much is read at once before the cursor. The kept pictures must have room for three times it.
 _BACK_SECONDS, _BACK_BYTES = 1.0, _KEPT_BYTES // 4
@@ -71,6 +72,8 @@ class VideoFeed(QObject):
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._start)
         self._worker, self._early_worker = Worker(None, self), Worker(None, self)
+        # Each new recording cancels a job. A process that is still starting must outlast that.
+        self._worker.patience = self._early_worker.patience = _PATIENCE_SECONDS
         self._worker.failed.connect(self._on_failed)
 
     @property

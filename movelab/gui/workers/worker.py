@@ -74,6 +74,7 @@ class Worker(QObject):
         self._handover: SimpleQueue[Job | None] = SimpleQueue()
         self._thread = threading.Thread(target=self._drive, name="movelab worker", daemon=True)
         self._closing = False
+        self.patience = _PATIENCE_SECONDS  # Until a cancelled job's process is ended.
         self._process: Any = None
         self._pipe: Any = None
         self.running: Job | None = None
@@ -102,7 +103,7 @@ class Worker(QObject):
 
     def close(self) -> None:
         """End the process. That is safe at any moment, since an edit is one transaction."""
-        self._closing = True
+        self._closing, self.patience = True, _PATIENCE_SECONDS
         self.cancel()
         if self._thread.is_alive():
             self._handover.put(None)
@@ -168,7 +169,7 @@ class Worker(QObject):
                 if not told:
                     self._pipe.send(CANCEL)
                     told = True
-                if time.monotonic() - job.cancelled_at > _PATIENCE_SECONDS:
+                if time.monotonic() - job.cancelled_at > self.patience:
                     self._end_process()
                     return CANCELLED, None
 
