@@ -19,7 +19,7 @@ from movelab.project.exports.measured_points import (
     measured_points,
     set_measured_point,
 )
-from movelab.project.recordings import bodies, relinking, video_search, videos
+from movelab.project.recordings import bodies, copying, relinking, video_search, videos
 from movelab.project.recordings.people import assigning
 from movelab.project.recordings.summing_up import summed_up_errors
 from movelab.project.recordings.video_search import FoundVideos
@@ -27,7 +27,6 @@ from movelab.project.recordings.videos import VideoInfo
 from movelab.project.steps import (
     adding,
     audits,
-    copying,
     cutting,
     finding,
     guiding,
@@ -502,7 +501,8 @@ class Project:
         from movelab.project.steps.evaluating import evaluate_track, save_report
 
         suggester = self.suggester(self._id(track))
-        names, stage = classifiers and as_names(classifiers), part_of(progress, 0, 0.9)
+        names = None if classifiers is None else as_names(classifiers)
+        stage = part_of(progress, 0, 0.9)
         result = evaluate_track(self.store, suggester, preset, names, seed, stage).evaluation
         if out_folder is not None:
             save_report(self.store, result, Path(out_folder), overwrite, part_of(progress, 0.9, 1))

@@ -1,4 +1,4 @@
-"""A copy of a project in another place."""
+"""A copy of a project in another place, which finds the same recordings."""
 
 from contextlib import closing
 from pathlib import Path
