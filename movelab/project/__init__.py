@@ -12,10 +12,10 @@ from movelab.project.editing.study import Lane, Study
 from movelab.project.project import Project
 from movelab.project.recordings.relinking import changed_sentence
 from movelab.project.recordings.summing_up import summed_up_errors
-from movelab.project.steps.applying import load_model
 from movelab.project.steps.cutting import substitute_lines
-from movelab.project.steps.finding import NewFinds
-from movelab.project.steps.retraining import Retrained
+from movelab.project.steps.suggestions.applying import load_model
+from movelab.project.steps.suggestions.finding import NewFinds
+from movelab.project.steps.suggestions.retraining import Retrained
 from movelab.project.storage import backups
 from movelab.project.storage.annotator import save_annotator, saved_annotator
 from movelab.project.storage.database import SUFFIX

@@ -24,16 +24,7 @@ from movelab.project.recordings.people import assigning
 from movelab.project.recordings.summing_up import summed_up_errors
 from movelab.project.recordings.video_search import FoundVideos
 from movelab.project.recordings.videos import VideoInfo
-from movelab.project.steps import (
-    adding,
-    audits,
-    cutting,
-    finding,
-    guiding,
-    retraining,
-    reviewing,
-    teaching,
-)
+from movelab.project.steps import adding, audits, cutting
 from movelab.project.steps.events import EventSegments, event_counts, import_events, segment_between
 from movelab.project.steps.segment_list import (
     SegmentInfo,
@@ -41,7 +32,8 @@ from movelab.project.steps.segment_list import (
     label_segments,
     segments_of,
 )
-from movelab.project.steps.suggesting import Suggester
+from movelab.project.steps.suggestions import finding, guiding, retraining, reviewing, teaching
+from movelab.project.steps.suggestions.suggesting import Suggester
 from movelab.project.storage import backups, cache_clearing
 from movelab.project.storage.database import checked_path, true_cause
 from movelab.project.storage.records import BLOCKS, EVENTS, StoredSegment

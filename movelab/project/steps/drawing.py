@@ -13,7 +13,7 @@ from movelab.project.exports.exporting import WrittenFiles
 from movelab.project.exports.figures.figure_table import find_figure
 from movelab.project.exports.figures.print_figure import FigureRequest
 from movelab.project.exports.protection import protected_folder
-from movelab.project.steps.suggesting import Suggester
+from movelab.project.steps.suggestions.suggesting import Suggester
 
 
 def draw_figure(

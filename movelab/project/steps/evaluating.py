@@ -16,8 +16,8 @@ from movelab.learning.finder.finder_types import Marks, Source, TrainedFinder
 from movelab.project.editing.store import Store
 from movelab.project.editing.study import Study
 from movelab.project.exports.protection import protected_folder
-from movelab.project.steps.finding_inputs import marks_of, sources_of
-from movelab.project.steps.suggesting import Suggester
+from movelab.project.steps.suggestions.finding_inputs import marks_of, sources_of
+from movelab.project.steps.suggestions.suggesting import Suggester
 from movelab.project.storage import cache
 from movelab.project.storage.records import ACCEPTED, BLOCKS, MARKS
 

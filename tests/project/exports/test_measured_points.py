@@ -8,7 +8,7 @@ import pytest
 from movelab import Project
 from movelab.cli import main
 from movelab.core import MovelabError, Recording
-from movelab.project.steps.finding_inputs import source_of
+from movelab.project.steps.suggestions.finding_inputs import source_of
 from tests.kinematics.figure import PAPER, PLUG_IN_GAIT, Figure, hidden, only, two_people
 from tests.project.exports.figures.test_figures import rows_of, texts_in
 from tests.project.exports.test_export_measures import exported

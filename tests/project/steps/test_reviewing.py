@@ -8,7 +8,8 @@ import pytest
 from movelab.core import ProjectError
 from movelab.demo import THROW_PHASES
 from movelab.project.editing import borders
-from movelab.project.steps import audits, reviewing
+from movelab.project.steps import audits
+from movelab.project.steps.suggestions import reviewing
 from tests.studies import labelled, movements, true_label
 
 TRACK = 1

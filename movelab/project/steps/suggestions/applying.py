@@ -27,7 +27,13 @@ from movelab.project.exports.protection import protected_folder
 from movelab.project.recordings.describing import describe
 from movelab.project.recordings.file_search import recording_files
 from movelab.project.steps.adding import NOTHING_FOUND
-from movelab.project.steps.teaching import check_parts, cutting_of, driver_among, kind_of, person_of
+from movelab.project.steps.suggestions.teaching import (
+    check_parts,
+    cutting_of,
+    driver_among,
+    kind_of,
+    person_of,
+)
 from movelab.project.storage.records import EVENTS, MARKS, SUGGESTED
 from movelab.segmentation import segment
 

@@ -19,8 +19,8 @@ from movelab.project.editing import finds
 from movelab.project.editing.lanes import NEW, overlapping
 from movelab.project.editing.store import Store
 from movelab.project.editing.study import Study
-from movelab.project.steps.finding_inputs import marks_of, sources_of
-from movelab.project.steps.teaching import teacher_of
+from movelab.project.steps.suggestions.finding_inputs import marks_of, sources_of
+from movelab.project.steps.suggestions.teaching import teacher_of
 from movelab.project.storage.records import BLOCKS, EVENTS
 from movelab.project.storage.stored_suggestions import (
     FINDER,

@@ -11,9 +11,10 @@ from movelab.project.editing.draft import Draft
 from movelab.project.editing.store import Store
 from movelab.project.editing.study import Study
 from movelab.project.editing.training_segments import overlaps_with_cuts
-from movelab.project.steps import cutting, finding
-from movelab.project.steps.suggesting import Suggester
-from movelab.project.steps.teaching import kind_of, teacher_of
+from movelab.project.steps import cutting
+from movelab.project.steps.suggestions import finding
+from movelab.project.steps.suggestions.suggesting import Suggester
+from movelab.project.steps.suggestions.teaching import kind_of, teacher_of
 from movelab.project.storage.records import ACTIONS, BLOCKS
 
 # Blocks are kept if each example overlaps one by the first share, or the mean by the second.

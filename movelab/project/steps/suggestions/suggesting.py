@@ -22,7 +22,7 @@ from movelab.project.editing.training_segments import (
     unreadable,
     with_recordings,
 )
-from movelab.project.steps.teaching import Teacher, teacher_of
+from movelab.project.steps.suggestions.teaching import Teacher, teacher_of
 from movelab.project.storage import cache
 from movelab.project.storage.records import BLOCKS, MARKS, UNSURE, StoredSegment
 from movelab.project.storage.stored_suggestions import REST, ROW, UNFAMILIAR, StoredSuggestions

@@ -9,9 +9,9 @@ from movelab.learning.finder.finder_types import Find
 from movelab.project.editing.cuts import guide
 from movelab.project.editing.lanes import NEW
 from movelab.project.editing.study import Study
-from movelab.project.steps.finding_inputs import marks_of, sources_of
-from movelab.project.steps.retraining import examples_disagree
-from movelab.project.steps.suggesting import Suggester
+from movelab.project.steps.suggestions.finding_inputs import marks_of, sources_of
+from movelab.project.steps.suggestions.retraining import examples_disagree
+from movelab.project.steps.suggestions.suggesting import Suggester
 from movelab.project.storage.records import ACTIONS, BLOCKS, StoredSegment
 
 

@@ -1,0 +1,1 @@
+"""Making suggestions and accepting them, for blocks, actions and events. See `retraining` first."""
