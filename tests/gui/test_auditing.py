@@ -48,6 +48,7 @@ def test_stretches_are_marked_blind_and_the_audited_result_is_accepted(user, pro
     assert (user.session.track, len(user.session.study.tracks)) == (audited, 1)
     assert [row[3] for row in marks(project)] == ["kick"]
     user.press("Return")  # One too many accepts nothing.
+    user.settle()
     assert (user.dialog, len(marks(project))) == (None, 1)
     user.press("Ctrl+U")
     user.push("Show the last")

@@ -60,13 +60,16 @@ def ask(
         dialog.accept()
         do()
 
+    # Qt keeps a default button only if that is in its dialog already.
+    dialog.setLayout(widgets.column(content, buttons, margin=16, spacing=14, grow=content))
     for index, name in enumerate([close, *answers] if careful else [*answers, close]):
         do = partial(answer, answers[name]) if name in answers else dialog.reject
         button = widgets.button(name, do, role="" if index else "primary")
         role = QDialogButtonBox.ButtonRole
         buttons.addButton(button, role.ActionRole if name in answers else role.RejectRole)
         button.setDefault(index == 0)
-    dialog.setLayout(widgets.column(content, buttons, margin=16, spacing=14, grow=content))
+    if careful:  # Enter also clicks whichever button has the focus.
+        default_button(dialog).setFocus()
     if size is not None:  # Before it is shown, or it would not be in the middle.
         dialog.resize(size.boundedTo(parent.window().size() * 0.94))
     present(dialog)
