@@ -1,4 +1,4 @@
-"""Principal components, by scikit-learn."""
+"""Principal components. Importing scikit-learn would take longer than most first suggestions."""
 
 import numpy as np
 
@@ -10,11 +10,12 @@ def principal_axes(points: Floats, count: int) -> tuple[Floats, float]:
 
     Few points have fewer than `count` axes. The other columns are then 0.
     """
-    from sklearn.decomposition import PCA
-
     axes = np.zeros((points.shape[1], count), np.float32)
     if not np.ptp(points, axis=0).any():
         return axes, 0.0
-    fitted = PCA(min(count, *points.shape), svd_solver="covariance_eigh").fit(points)
-    axes[:, : fitted.n_components_] = fitted.components_.T
-    return axes, float(fitted.explained_variance_.sum())
+    centred, kept = points - points.mean(axis=0), min(count, *points.shape)
+    variances, vectors = np.linalg.eigh(centred.T @ centred / (len(points) - 1))
+    main = vectors[:, ::-1][:, :kept]
+    # The solver chooses the signs. With the largest entry positive, all machines agree.
+    axes[:, :kept] = main * np.sign(main[np.abs(main).argmax(axis=0), np.arange(kept)])
+    return axes, float(variances[-kept:].clip(0).sum())
