@@ -12,5 +12,5 @@ def test_the_axes_and_their_variance_are_those_of_scikit_learn(shape):
     points = np.random.default_rng(0).normal(size=shape) * np.arange(1, shape[1] + 1) + 5
     axes, variance = principal_axes(points, 4)
     theirs = PCA(4).fit(points)
-    assert axes.T == pytest.approx(theirs.components_, abs=1e-5)
+    assert np.allclose(axes.T, theirs.components_, atol=1e-5)
     assert variance == pytest.approx(theirs.explained_variance_.sum())
