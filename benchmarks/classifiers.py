@@ -78,7 +78,7 @@ def plain_hmm(corpus: Corpus, training: Training) -> None:
     prior = examples.features.variance + hmm.VARIANCE_FLOOR
     for target in range(len(examples.classes)):
         own = examples.segments[examples.targets == target].astype(float)
-        model = hmm.baum_welch(own, 5, prior, lambda: None)
+        model = hmm.baum_welch(own, 5, prior)
         for segment in segments:
             model.score(segment)
 

@@ -20,7 +20,6 @@ from PySide6.QtCore import QPointF, Qt
 
 from benchmarks.accuracy.data_sets import DataSet
 from movelab import Project
-from movelab.core import silent
 from movelab.formats.recordings.c3d.c3d_writer import write_c3d
 from movelab.gui.commands.queue import QueueStage
 from movelab.gui.state import finder_training
@@ -70,7 +69,7 @@ class Marker:
     def run_here(self, job: Job) -> None:
         """Do a job of the finder in this process, so that its CPU time can be taken."""
         began = time.process_time()
-        result = job.function(self.session.project, *job.arguments, **job.options, progress=silent)
+        result = job.function(self.session.project, *job.arguments, **job.options)
         self.waited += time.process_time() - began
         self.trainings += result is not None
         self.session.sync()
